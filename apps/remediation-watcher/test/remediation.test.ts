@@ -59,9 +59,7 @@ withEachCrd(() => {
         await t.expect.poll(() => pool.lease('a')).toBeUndefined();
         await t.expect.poll(pool.status).toMatchObject({ phase: 'Enabled', healthyNodes: 3 });
         t.expect(await pool.status()).not.toHaveProperty('unhealthyNodes');
-        await t.expect
-          .poll(metrics)
-          .not.toContain(`nodehealthcheck_ongoing_remediation{${labels}}`);
+        await t.expect.poll(metrics).toContain(`nodehealthcheck_ongoing_remediation{${labels}} 0`);
         t.expect(await metrics()).toContain(`unhealthy_node_duration_seconds_count{${labels}} 1`);
         await pool.expectEvent('RemediationRemoved', /^\[remediation\] /);
         for (const reason of ['Enabled', 'DetectedUnhealthy', 'RemediationCreated']) {
