@@ -62,13 +62,17 @@ export class Cache {
     return trusted(table.get(keyText({ namespace, name: key.name }), tracker));
   }
 
-  /** The matching objects, in order of key within each namespace that was named. */
+  /** The matching objects, in a stable order. */
   list<R extends Readable>(readable: R, query: Query = {}, tracker?: Tracker): SeenOf<R>[] {
     const view = viewOf(readable);
     const selector = compileSelector(query.selector);
-    const found = this.#namespacesOf(view, query, tracker).flatMap((namespace) =>
-      this.#currentTable(view, namespace, tracker).list(namespace, selector, tracker),
-    );
+    const names = query.names && new Set(query.names.toSorted());
+    const found = this.#namespacesOf(view, query, tracker).flatMap((namespace) => {
+      const table = this.#currentTable(view, namespace, tracker);
+      if (names && selector.text === '') return table.named(namespace, names, tracker);
+      const selected = table.list(namespace, selector, tracker);
+      return names ? selected.filter(({ metadata }) => names.has(metadata.name)) : selected;
+    });
     return trusted(found);
   }
 

@@ -11,6 +11,8 @@ export interface Query {
   /** One namespace or several. Default: the whole cluster, or the view's own namespace. */
   readonly namespace?: string | readonly string[] | typeof WATCHED | undefined;
   readonly selector?: LabelSelector | undefined;
+  /** Only objects with one of these names. Default: any. */
+  readonly names?: readonly string[] | undefined;
 }
 
 /** The namespaces in which to look, where `undefined` is the whole cluster. */

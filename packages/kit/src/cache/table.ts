@@ -1,6 +1,6 @@
 import { ensure } from '../api/collections.ts';
 import { jsonEqual } from '../api/json.ts';
-import type { Identity, KubeObject } from '../api/object.ts';
+import { keyText, type Identity, type KubeObject } from '../api/object.ts';
 import type { CompiledSelector, Labels } from '../api/selector.ts';
 import type { Change } from '../predicates/predicate.ts';
 import { TermIndex } from './term-index.ts';
@@ -26,6 +26,7 @@ interface Selection {
 }
 
 const ALL_NAMESPACES = '*';
+const BY_NAME = { termsOf: ({ metadata }: Identity): string[] => [metadata.name] };
 
 /** One view's values, and who has read which of them. */
 export class Table {
@@ -55,7 +56,16 @@ export class Table {
     return this.#values((selection.sortedKeys ??= [...selection.keys].toSorted()));
   }
 
-  lookup({ termsOf }: Index, term: string, tracker?: Tracker): Identity[] {
+  /** Only a change to an object of one of these names wakes the reader. */
+  named(namespace: string | undefined, names: Iterable<string>, tracker?: Tracker): Identity[] {
+    return [...names].flatMap((name) =>
+      namespace === undefined
+        ? this.lookup(BY_NAME, name, tracker)
+        : (this.get(keyText({ namespace, name }), tracker) ?? []),
+    );
+  }
+
+  lookup({ termsOf }: Pick<Index, 'termsOf'>, term: string, tracker?: Tracker): Identity[] {
     const index = ensure(this.#indexes, termsOf, () => {
       const built = new TermIndex(termsOf);
       for (const [key, { cell }] of this.#rows) built.update(key, cell, { cause: 'indexing' });

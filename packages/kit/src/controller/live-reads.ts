@@ -82,10 +82,9 @@ export function liveReads(
         for (const namespace of namespacesIn(query, view, namespaced, cache.namespaces)) {
           lists.push(await client.list(kind, { metadataOnly, ...query, namespace, signal }));
         }
-        return shown(
-          readable,
-          lists.flatMap((list) => list.items),
-        );
+        const isNamed = ({ metadata }: KubeObject): boolean =>
+          query.names?.includes(metadata.name) ?? true;
+        return shown(readable, lists.flatMap((list) => list.items).filter(isNamed));
       });
     },
   };

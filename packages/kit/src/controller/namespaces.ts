@@ -1,5 +1,6 @@
 // For specs that let a user choose namespaces, by name or by label.
 import { Namespace } from '../api/kinds/built-in.ts';
+import type { Identity } from '../api/object.ts';
 import type { LabelSelector } from '../api/selector.ts';
 import { identityView, type Seen, type View } from '../cache/view.ts';
 import type { Reads } from './context.ts';
@@ -19,9 +20,19 @@ export const NamespaceNames: View<Seen<object, Namespace>> = identityView(Namesp
  */
 export function chosenNamespaces(
   ctx: Pick<Reads, 'list'>,
-  { namespaces, namespaceSelector: selector }: NamespaceChoice,
+  { namespaces: names, namespaceSelector: selector }: NamespaceChoice,
 ): readonly string[] | undefined {
-  if (!selector) return namespaces;
-  const matching = ctx.list(NamespaceNames, { selector }).map(({ metadata }) => metadata.name);
-  return matching.filter((name) => namespaces?.includes(name) ?? true);
+  return selector ? ctx.list(NamespaceNames, { names, selector }).map(ownName) : names;
+}
+
+/** The same as {@link chosenNamespaces}, from the server itself. */
+export async function chosenNamespacesLive(
+  { live }: Pick<Reads, 'live'>,
+  { namespaces: names, namespaceSelector: selector }: NamespaceChoice,
+): Promise<readonly string[] | undefined> {
+  return selector ? (await live.list(NamespaceNames, { names, selector })).map(ownName) : names;
+}
+
+function ownName({ metadata }: Identity): string {
+  return metadata.name;
 }

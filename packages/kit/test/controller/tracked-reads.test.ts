@@ -365,3 +365,39 @@ test('a kind with no version is read in the one that the server prefers', async 
   await box.start(showing((ctx) => ctx.get(AnyWidget, 'w').apiVersion));
   await box.expectSeen('w').toBe('widgets.example.com/v1');
 });
+
+test.each([
+  ['one namespace', (ctx, namespace, names) => ctx.list(Colours, { namespace, names })],
+  ['the cluster', (ctx, _, names) => ctx.list(Colours, { names })],
+  [
+    'a selection',
+    (ctx, namespace, names) =>
+      ctx.list(Colours, {
+        namespace,
+        names,
+        selector: { matchExpressions: [{ key: 'dry', operator: 'DoesNotExist' }] },
+      }),
+  ],
+  [
+    'the server',
+    (ctx, namespace, names) => (
+      ctx.list(Colours, { namespace }),
+      ctx.live.list(Colours, { namespace, names })
+    ),
+  ],
+])('a list by name from %s has those objects once each, and follows them', async (_, list) => {
+  const box = await sandbox();
+  const [a, b] = ['a', 'b'].map((name) => `${name}-${box.namespace}`);
+  for (const name of [b, 'other']) await box.create(ConfigMap, name);
+  await box.create(Widget, 'w');
+  await box.start(
+    showing(
+      async (ctx, { metadata }) =>
+        metadata.namespace === box.namespace && names(await list(ctx, box.namespace, [b, a, b])),
+    ),
+    { namespaces: undefined },
+  );
+  await box.expectSeen('w').toBe(b);
+  await box.create(ConfigMap, a);
+  await box.expectSeen('w').toBe(`${a},${b}`);
+});
