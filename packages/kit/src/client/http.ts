@@ -1,22 +1,49 @@
 // The details of one HTTP exchange.
-import http, { type IncomingMessage } from 'node:http';
+import type { IncomingMessage } from 'node:http';
 import https from 'node:https';
+import type { Socket } from 'node:net';
 import tls from 'node:tls';
+
+/** `node:http`. Importing it would run its getters, which load 4 MiB of WebSocket code. */
+export const http: typeof import('node:http') = process.getBuiltinModule('node:http');
 
 /** A request's query. Empty and undefined values are left out. */
 export type Query = Readonly<Record<string, string | number | boolean | undefined>>;
 
-/** Sends a request, and resolves when its answer begins. */
+/**
+ * Sends a request, and resolves when its answer begins. Connecting can take seconds, so `fence` is
+ * called after that, and if it throws nothing is sent.
+ */
 export function responseTo(
   options: https.RequestOptions,
   body: string | undefined,
+  fence: (() => void) | undefined,
 ): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
     const outgoing = (options.protocol === 'http:' ? http : https).request(options, resolve);
     // DELETE would otherwise send its body with no length.
     if (body !== undefined) outgoing.setHeader('content-length', Buffer.byteLength(body));
-    outgoing.on('error', reject).end(body);
+    const send = (): void => {
+      try {
+        fence?.();
+        outgoing.end(body);
+      } catch (cause) {
+        outgoing.destroy(new Fenced('The request was not sent', { cause }));
+      }
+    };
+    outgoing.on('error', reject);
+    if (!fence) outgoing.end(body);
+    else outgoing.once('socket', (socket) => whenConnected(socket, send));
   });
+}
+
+/** A fence stopped a request, for the reason in `cause`. */
+export class Fenced extends Error {}
+
+function whenConnected(socket: Socket, next: () => void): void {
+  if (socket instanceof tls.TLSSocket && !socket.getFinished()) socket.once('secureConnect', next);
+  else if (socket.connecting) socket.once('connect', next);
+  else next();
 }
 
 /** Checks that a server's certificate is for `name`, whatever the socket is connected to. */

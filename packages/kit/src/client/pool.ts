@@ -1,16 +1,17 @@
-import http from 'node:http';
+import type { Agent } from 'node:http';
 import https from 'node:https';
 import { createSecureContext, type SecureContext } from 'node:tls';
 import { messageOf } from '../api/text.ts';
 import type { Credentials } from './credentials.ts';
 import { CredentialsError } from './errors.ts';
+import { http } from './http.ts';
 
 // Idle sockets close before the server (90 s) or a load balancer (60 s) would close them on us.
 const AGENT_OPTIONS = { keepAlive: true, timeout: 45_000 };
 
 /** Keep-alive connections that were all made with the same certificates. */
 export class Pool {
-  readonly agent: Promise<http.Agent>;
+  readonly agent: Promise<Agent>;
   readonly secureContext: SecureContext;
   readonly #certificates: Credentials;
 
@@ -38,7 +39,7 @@ export class Pool {
   }
 }
 
-async function agentFor(server: URL, proxy: URL | undefined): Promise<http.Agent> {
+async function agentFor(server: URL, proxy: URL | undefined): Promise<Agent> {
   if (!proxy) return new (server.protocol === 'http:' ? http : https).Agent(AGENT_OPTIONS);
   if (proxy.protocol === 'socks5:') {
     const { SocksProxyAgent } = await import('socks-proxy-agent');

@@ -7,6 +7,7 @@ import { messageOf } from '../api/text.ts';
 import type { Credentials, CredentialSource } from './credentials.ts';
 import { ApiError, hasStatus, TransportError } from './errors.ts';
 import {
+  Fenced,
   identityCheck,
   parseJson,
   queryString,
@@ -156,7 +157,10 @@ export class Transport {
     let code: number | undefined;
     try {
       // A request that still waits for a proxy's tunnel does not notice its own signal.
-      const response = await abortable(responseTo({ ...options, signal }, body), signal);
+      const response = await abortable(
+        responseTo({ ...options, signal }, body, request.fence),
+        signal,
+      );
       code = response.statusCode ?? 0;
       for (const warning of warningsOf(response)) this.#options.onWarning?.(warning);
       if (code >= 200 && code < 300) return { value: await read(response) };
@@ -165,6 +169,7 @@ export class Transport {
       if (hasStatus(error, 401)) source.refused(credentials);
       return { error, retryAfter: response.headers['retry-after'] };
     } catch (cause) {
+      if (cause instanceof Fenced) throw cause.cause;
       const message = `${what} to ${server.host} failed: ${messageOf(cause)}`;
       return { error: new TransportError(message, { cause }) };
     } finally {

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { isIPv6 } from 'node:net';
 import { messageOf } from '../api/text.ts';
+import { http } from '../client/http.ts';
 
 /** What an endpoint answers. */
 export interface Answer {
@@ -25,7 +25,7 @@ export async function serve(
   const [, host, port] = /^\[?(.*?)\]?:(\d{1,5})$/.exec(address) ?? [];
   if (!port) throw new Error(`"${address}" is not an address: use HOST:PORT, :PORT, or 0 for none`);
 
-  const server = createServer((request, response) => {
+  const server = http.createServer((request, response) => {
     const route = routes.get(request.url?.split('?')[0] ?? '');
     if (!route) return void response.writeHead(404).end();
     void Promise.resolve()

@@ -130,3 +130,18 @@ test('a server URL may have a path prefix', async () => {
   const object = await client.create(configMap(namespace));
   expect(await client.get(ConfigMap, object.metadata)).toEqual(object);
 });
+
+test('a fence that closes while a connection is being made stops the request', async () => {
+  const { proxy, send } = await setUp();
+  const throttled = proxy.answer(
+    configMaps,
+    { status: 429, headers: { ...now, connection: 'close' } },
+    { times: 1 },
+  );
+  const known = proxy.connections;
+  const fence = () => {
+    if (proxy.connections > known) throw new Error('the lease is lost');
+  };
+  await expect(send.PATCH({ fence })).rejects.toThrow('the lease is lost');
+  expect(proxy.matching({ method: 'PATCH' })).toEqual(throttled.hits);
+});
