@@ -67,14 +67,23 @@ export interface Explained {
   readonly because?: string | undefined;
 }
 
+/** What a write accepts that cannot be undone. */
+export interface Confirmed extends Explained {
+  /**
+   * It rests on live reads that have just returned, so is sent within a second or not at all: it
+   * throws instead of waiting out a 429, and the next run confirms again. Default: false.
+   */
+  readonly perishable?: boolean | undefined;
+}
+
 /** Options for an edit. */
-export interface EditOptions extends Explained {
+export interface EditOptions extends Confirmed {
   /** A live read of the object's kind, to start from. If it is only metadata, so must the edit be. */
   readonly from?: Frozen<KubeObject> | undefined;
 }
 
 /** Options for a write that can make an object. */
-export interface Owning extends Explained {
+export interface Owning extends Confirmed {
   /** Makes the reconciled object its controller. Default: true, unless it names its own owners. */
   readonly owned?: boolean;
 }
@@ -103,7 +112,7 @@ export interface Writes {
   /** Deletes an object by uid. `gone` means that it had already gone. */
   delete(
     object: Identity,
-    options?: Explained & Pick<DeleteOptions, 'propagation' | 'resourceVersion'>,
+    options?: Confirmed & Pick<DeleteOptions, 'propagation' | 'resourceVersion'>,
   ): Promise<'deleted' | 'terminating' | 'gone'>;
 }
 
@@ -140,7 +149,7 @@ export interface EventReport {
 export interface Context<Type extends string = never> extends Reads, Writes {
   readonly conditions: OwnedConditions<Type>;
   /** Saves the draft now, for when a record must precede an action. It ends the run if it cannot. */
-  save(options?: Explained): Promise<void>;
+  save(options?: Confirmed): Promise<void>;
 
   /** When this run began. */
   readonly now: Date;

@@ -7,16 +7,17 @@ import { abortable, onAbort, sharedAbortController } from '../client/waiting.ts'
 import { addFinalizer, removeFinalizer } from '../patch/metadata.ts';
 import { EditConflict } from '../patch/rebase.ts';
 import type { Logger } from '../telemetry/log.ts';
-import type { Context, EventReport } from './context.ts';
+import type { Confirmed, Context, EventReport } from './context.ts';
 import type { Controller } from './definition.ts';
 import { Draft } from './draft.ts';
 import { ObjectGone, ReconcileTimeout, TerminalError } from './errors.ts';
 import type { Ledger } from './ledger.ts';
+import { perishing } from './perishing.ts';
 import type { Next } from './queue.ts';
 import { trackedReads } from './reads.ts';
 import type { Runtime } from './runtime.ts';
 import { giveWay } from './turns.ts';
-import { WriteSession } from './writes.ts';
+import { WriteSession, type PatchTerms } from './writes.ts';
 
 /** How a run ended, and when the next one is due. */
 export interface Outcome extends Next {
@@ -53,7 +54,7 @@ export class Run {
   readonly #stored: KubeObject;
   readonly #now = new Date();
   readonly #abort = sharedAbortController();
-  #because: string | undefined;
+  #terms: PatchTerms = {};
   #dueAt: number | undefined;
   #restMs = 0;
   #needsRetry = false;
@@ -63,7 +64,7 @@ export class Run {
     this.#setting = setting;
     this.#stored = stored;
     this.session = new WriteSession(setting.runtime);
-    const client = this.session.patchClient(() => ({ because: this.#because }));
+    const client = this.session.patchClient(() => this.#terms);
     this.draft = new Draft(setting.controller, stored, client, this.#now);
   }
 
@@ -119,7 +120,7 @@ export class Run {
 
     await this.session.close();
     this.#abort.signal.throwIfAborted();
-    this.#because = 'that is what this run found';
+    this.#terms = { because: 'that is what this run found' };
     await this.draft.saveCompleted(this.#abort.signal);
   }
 
@@ -129,7 +130,7 @@ export class Run {
     const isNeeded = needsFinalizer?.(trusted(object)) ?? true;
     if (finalizer && isNeeded && !hasFinalizer(object, finalizer) && !isTerminating(object)) {
       addFinalizer(object, finalizer);
-      await this.#save('it will need cleaning up after');
+      await this.#save({ because: 'it will need cleaning up after' });
     }
     await reconcile(object, ctx);
     if (finalizer && !isNeeded) removeFinalizer(object, finalizer);
@@ -159,7 +160,7 @@ export class Run {
     // The draft was stale, so nothing that the run concluded is worth saving.
     if (error instanceof EditConflict) return { result: 'failed', error };
     try {
-      this.#because = 'the run did not complete';
+      this.#terms = { because: 'the run did not complete' };
       if (!this.#setting.isGone) await this.draft.saveFailed(error, runtime.signal);
     } catch (saveError) {
       log.warn({ err: saveError }, 'Could not save conditions');
@@ -169,9 +170,9 @@ export class Run {
     return { result: needsChange ? 'blocked' : 'failed', error };
   }
 
-  #save(because: string | undefined): Promise<void> {
+  #save(options: Confirmed = {}): Promise<void> {
     this.#requireRunning();
-    this.#because = because;
+    this.#terms = { because: options.because, fence: perishing(options) };
     return this.draft.save(this.#abort.signal);
   }
 
@@ -188,7 +189,7 @@ export class Run {
       ...trackedReads(runtime, scope, () => (this.#requireRunning(), tracker)),
       ...this.session.writes(signal, this.#stored),
       conditions: this.draft.conditions,
-      save: async (options) => this.#save(options?.because),
+      save: async (options) => this.#save(options),
       now: this.#now,
       requeueAt,
       requeueAfter: (milliseconds) => requeueAt(Date.now() + milliseconds),

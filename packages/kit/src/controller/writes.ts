@@ -13,8 +13,12 @@ import type { Step } from '../cache/tracking.ts';
 import type { WriteOptions } from '../client/options.ts';
 import { edit, type Edit } from '../patch/edit.ts';
 import type { PatchClient } from '../patch/guarded-write.ts';
-import type { Applying, EditOptions, Explained, Owning, Writes } from './context.ts';
+import type { Applying, Confirmed, EditOptions, Explained, Owning, Writes } from './context.ts';
+import { perishing } from './perishing.ts';
 import type { Runtime } from './runtime.ts';
+
+/** Why a patch is sent, and what may stop it. */
+export type PatchTerms = Explained & Pick<WriteOptions, 'fence'>;
 
 /** What was last applied to give a cached object. A change to the object replaces the key. */
 const appliedManifests = new WeakMap<object, string>();
@@ -34,22 +38,25 @@ export class WriteSession {
   /** The writing half of a context. `owner` controls what it makes. */
   writes(signal: AbortSignal, owner?: Identity): Writes {
     const { writer, cache, client } = this.#runtime;
+    const sending = <Options extends Confirmed>(options: Options): Options & WriteOptions => ({
+      ...options,
+      signal,
+      fence: perishing(options),
+    });
     return {
       create: (object, options = {}) =>
         this.#admit(async () => {
-          const made = await writer.create(withOwner(object, owner, options), {
-            ...options,
-            signal,
-          });
+          const made = await writer.create(withOwner(object, owner, options), sending(options));
           return trusted(this.#record(made));
         }),
       apply: (object, options = {}) =>
         this.#admit(async () =>
-          trusted(await this.#apply(withOwner(object, owner, options), { ...options, signal })),
+          trusted(await this.#apply(withOwner(object, owner, options), sending(options))),
         ),
       edit: (object, change, options = {}) =>
         this.#admit(async () => {
           const { uid } = object.metadata;
+          const { fence } = sending(options);
           const known = options.from ?? cache.peek(object);
           const whole =
             known?.metadata.uid === uid
@@ -58,7 +65,7 @@ export class WriteSession {
           if (whole?.metadata.uid !== uid) return { outcome: 'gone' };
           return trusted(
             await edit(
-              this.patchClient(() => options),
+              this.patchClient(() => ({ because: options.because, fence })),
               whole,
               withinWhatWasRead(trusted(change), options),
               { signal },
@@ -67,7 +74,7 @@ export class WriteSession {
         }),
       delete: (object, options = {}) =>
         this.#admit(async () => {
-          const deletion = await writer.delete(object, { ...options, signal });
+          const deletion = await writer.delete(object, sending(options));
           if (deletion.outcome === 'terminating') this.#record(trusted(deletion.object));
           else this.#guards.set(`${object.metadata.uid}@`, undefined);
           return deletion.outcome;
@@ -76,14 +83,14 @@ export class WriteSession {
   }
 
   /** A client for guarded patches that go through the writer. */
-  patchClient(explained: () => Explained): PatchClient {
+  patchClient(terms: () => PatchTerms): PatchClient {
     const { client, writer } = this.#runtime;
     return {
       resource: (...call) => client.resource(...call),
       get: (...call) => client.get(...call),
       patch: async (reference, patch, options) => {
         const [base, { merge }] = trusted<[KubeObject, { merge: JsonObject }]>([reference, patch]);
-        const patched = await writer.patch(base, merge, { ...options, ...explained() });
+        const patched = await writer.patch(base, merge, { ...options, ...terms() });
         return trusted(this.#record(patched, base.metadata.resourceVersion));
       },
     };

@@ -3,6 +3,7 @@ import { nameOf, type KubeObject, type Manifest, type Reference } from '../api/o
 import type { Cache } from '../cache/cache.ts';
 import type { Client } from '../client/client.ts';
 import { isNotFound } from '../client/errors.ts';
+import type { RequestOptions } from '../client/transport.ts';
 import type { Explained } from '../controller/context.ts';
 import type { Writer } from '../controller/runtime.ts';
 import type { Logger } from '../telemetry/log.ts';
@@ -19,6 +20,13 @@ export interface LiveWriterOptions {
 
 /** Sends writes to the server while the Lease is held, and shows their results to the cache. */
 export function liveWriter({ client, cache, log, fence, event }: LiveWriterOptions): Writer {
+  const fenced = <Options extends RequestOptions>(options: Options): Options => ({
+    ...options,
+    fence: () => {
+      fence?.();
+      options.fence?.();
+    },
+  });
   const logged = (verb: string, object: Reference | Manifest, { because }: Explained): void =>
     log.debug({ verb, object: nameOf(object), because }, 'Wrote');
   const stored = (verb: string, result: unknown, options: Explained): KubeObject => {
@@ -30,23 +38,19 @@ export function liveWriter({ client, cache, log, fence, event }: LiveWriterOptio
   return {
     planning: false,
     create: async (object, options) =>
-      stored('create', await client.create(object, { ...options, fence }), options),
+      stored('create', await client.create(object, fenced(options)), options),
     apply: async (object, options) =>
-      stored('apply', await client.apply(object, { ...options, fence, force: true }), options),
+      stored('apply', await client.apply(object, { ...fenced(options), force: true }), options),
     patch: async (object, merge, options) => {
       try {
-        return stored(
-          'patch',
-          await client.patch(object, { merge }, { ...options, fence }),
-          options,
-        );
+        return stored('patch', await client.patch(object, { merge }, fenced(options)), options);
       } catch (error) {
         if (isNotFound(error)) cache.recordDeletion(object);
         throw error;
       }
     },
     delete: async (object, options) => {
-      const deletion = await client.delete(object, { ...options, fence });
+      const deletion = await client.delete(object, fenced(options));
       logged('delete', object, options);
       if (deletion.outcome === 'terminating') cache.recordWrite(deletion.object);
       else cache.recordDeletion(object);
