@@ -42,6 +42,10 @@ const FLAGS = {
     value: 'TIME',
     description: 'How long a silent leader keeps the Lease. Default: 15s.',
   },
+  'watch-timeout': {
+    value: 'TIME',
+    description: 'How often a watch is reopened, which finds a dead one. Default: 25s to 35s.',
+  },
   'metrics-bind-address': {
     value: 'HOST:PORT',
     description: 'Serve /metrics. Default: 0, which is off.',
@@ -105,6 +109,7 @@ export function parseArguments<F extends Flags>(
   });
   const given = new Map<string, unknown>(Object.entries(values));
   const text = (name: keyof typeof FLAGS): string | undefined => trusted(given.get(name));
+  const period = (name: keyof typeof FLAGS): number | undefined => periodOf(name, text(name));
   if (positionals.length > 1)
     throw new Error(`Expected one command, but got: ${positionals.join(' ')}`);
 
@@ -130,7 +135,8 @@ export function parseArguments<F extends Flags>(
       watchFilter: text('watch-filter'),
       leaderElect: oneOf('--leader-elect', text('leader-elect'), ['true', 'false']) !== 'false',
       leaderElectionNamespace: text('leader-election-namespace'),
-      leaseDurationMs: leaseDuration(text('leader-elect-lease-duration')),
+      leaseDurationMs: period('leader-elect-lease-duration'),
+      watchTimeoutMs: period('watch-timeout'),
       metricsBindAddress: text('metrics-bind-address'),
       healthProbeBindAddress: text('health-probe-bind-address'),
       concurrency: concurrency(text('concurrency')),
@@ -190,11 +196,11 @@ function concurrency(value: string | undefined): number | undefined {
   throw new Error(`--concurrency must be a whole number from 1 to 9999, not "${value}"`);
 }
 
-function leaseDuration(value: string | undefined): number | undefined {
+function periodOf(flag: string, value: string | undefined): number | undefined {
   if (value === undefined) return undefined;
   const milliseconds = parseDuration(value);
   if (milliseconds >= 1000 && milliseconds <= 3_600_000) return milliseconds;
-  throw new Error(`--leader-elect-lease-duration must be from 1s to 1h, not "${value}"`);
+  throw new Error(`--${flag} must be from 1s to 1h, not "${value}"`);
 }
 
 function serviceAccount(value: string | undefined): RbacSettings['serviceAccount'] {

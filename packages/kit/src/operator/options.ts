@@ -1,8 +1,9 @@
 import type { ConnectOptions } from '../client/connect.ts';
-import type { Reads, Writes } from '../controller/context.ts';
+import type { Explained, Reads, Writes } from '../controller/context.ts';
 import type { Controller } from '../controller/definition.ts';
 import type { Kind } from '../api/kind.ts';
-import type { KubeObject } from '../api/object.ts';
+import type { Identity, KubeObject, WholeOf } from '../api/object.ts';
+import type { Edit } from '../patch/edit.ts';
 import type { LogLevel, LogOutput } from '../telemetry/log.ts';
 
 /** A command-line flag of an operator's own. */
@@ -32,6 +33,14 @@ export interface ReleaseContext<F extends Flags>
   extends Configuration<F>, Pick<Reads, 'live'>, Pick<Writes, 'edit' | 'delete'> {
   /** A controller's own objects, in the operator's namespaces and shard. None if the kind is not installed. */
   objectsOf<T extends KubeObject>(kind: Kind<T>): Promise<T[]>;
+  /** Edits many objects at once. One that cannot be edited is passed to `fail`. */
+  editEach<R extends Identity>(
+    objects: readonly R[],
+    change: Edit<WholeOf<R>>,
+    options?: Explained,
+  ): Promise<void>;
+  /** Notes something that could not be released. The rest goes on, and the command then fails. */
+  fail(what: string, error: unknown): void;
   /** Adds a line to what is printed. */
   explain(line: string): void;
 }
@@ -51,7 +60,7 @@ export interface OperatorOptions<F extends Flags> {
   /** Refuses `--namespace` and `--watch-filter`, for rules that span the cluster. Default: false. */
   readonly wholeCluster?: boolean;
   /**
-   * Removes what would block others once the operator is gone. If it does not throw, the kit then
+   * Removes what would block others once the operator is gone. Unless that fails, the kit then
    * removes the controllers' own finalizers.
    */
   readonly release?: (ctx: ReleaseContext<F>) => Promise<void>;
@@ -83,6 +92,8 @@ export interface RunSettings<F extends Flags = Flags> extends CommonSettings<F> 
   readonly leaderElect?: boolean | undefined;
   /** How long a silent leader keeps its Lease. It stops writing after two thirds. Default: 15 s. */
   readonly leaseDurationMs?: number | undefined;
+  /** How long each watch stays open. One that is silent 5 s past that is dead. Default: 25 to 35 s. */
+  readonly watchTimeoutMs?: number | undefined;
   /** `HOST:PORT` or `:PORT` for `/metrics`. Default: `0`, which is off. */
   readonly metricsBindAddress?: string | undefined;
   /** `HOST:PORT` or `:PORT` for `/healthz` and `/readyz`. Default: `0`, which is off. */

@@ -1,7 +1,7 @@
 import { settleEach } from '../api/collections.ts';
-import { kindText, type Kind } from '../api/kind.ts';
-import { hasFinalizer, type KubeObject } from '../api/object.ts';
-import { messageOf } from '../api/text.ts';
+import type { Kind } from '../api/kind.ts';
+import { hasFinalizer, nameOf, type KubeObject } from '../api/object.ts';
+import { listed, messageOf } from '../api/text.ts';
 import { Cache } from '../cache/cache.ts';
 import { WATCHED } from '../cache/query.ts';
 import { isNotInstalled } from '../cache/unavailable.ts';
@@ -38,8 +38,17 @@ export async function release<F extends Flags>(
     { client, cache },
     { namespace: undefined, signal, onLiveFailure: () => {} },
   );
+  const writes = new WriteSession({ client, cache, log, signal, writer }).writes(signal);
+  const failures: string[] = [];
+  const fail = (what: string, error: unknown): void =>
+    void failures.push(`${what} (${messageOf(error)})`);
   const ctx: ReleaseContext<F> = {
-    ...new WriteSession({ client, cache, log, signal, writer }).writes(signal),
+    ...writes,
+    fail,
+    async editEach(objects, change, explained) {
+      const results = await settleEach(objects, (each) => writes.edit(each, change, explained));
+      for (const result of results) if (!result.ok) fail(nameOf(result.item), result.error);
+    },
     flags,
     namespaces,
     live,
@@ -55,7 +64,11 @@ export async function release<F extends Flags>(
     if (leader) ctx.explain(`${leader}, and must stop before a real release`);
     try {
       await options.release?.(ctx);
-      for (const controller of controllers) await removeFinalizers(controller, ctx);
+      // Our own finalizers are the record of what is left to release, so they go last.
+      if (failures.length === 0) {
+        for (const controller of controllers) await removeFinalizers(controller, ctx);
+      }
+      if (failures.length > 0) throw new Error(`Could not release ${listed(failures)}`);
       return { object: options.name, ...recording };
     } catch (error) {
       return { object: options.name, ...recording, error: messageOf(error) };
@@ -86,12 +99,5 @@ async function removeFinalizers<F extends Flags>(
   if (!finalizer) return;
   const held = (await ctx.objectsOf(kind)).filter((object) => hasFinalizer(object, finalizer));
   const because = `nothing will be left to remove ${finalizer}`;
-  const results = await settleEach(held, (object) =>
-    ctx.edit(object, (draft) => removeFinalizer(draft, finalizer), { because }),
-  );
-  const errors = results.flatMap((result) => (result.ok ? [] : [result.error]));
-  if (errors.length === 0) return;
-  throw new Error(
-    `${errors.length} of ${kindText(kind)} could not be released: ${messageOf(new AggregateError(errors))}`,
-  );
+  await ctx.editEach(held, (draft) => removeFinalizer(draft, finalizer), { because });
 }

@@ -55,7 +55,8 @@ export async function start<F extends Flags>(
     durationMs: settings.leaseDurationMs ?? 15_000,
   };
   const election = leaderElect ? new LeaderElection(client, lease, log) : undefined;
-  const cache = new Cache({ client, log, namespaces });
+  const watchTimeoutSeconds = settings.watchTimeoutMs && Math.ceil(settings.watchTimeoutMs / 1000);
+  const cache = new Cache({ client, log, namespaces, watchTimeoutSeconds });
   const stopping = sharedAbortController();
   const working = sharedAbortController();
   let isLeading = false;
