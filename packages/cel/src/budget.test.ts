@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
-import { compile } from './index.ts';
+import { compile, onOneBudget } from './index.ts';
 
 const numbers = Array.from({ length: 5000 }, (_, index) => index);
 const object = {
   numbers,
+  huge: Array.from({ length: 600_000 }, () => 0),
   text: 'a'.repeat(100_000),
   keys: Object.fromEntries(numbers.map((index) => [`k${index}`, index])),
   status: { conditions: numbers.map((index) => ({ type: `T${index}`, status: 'True' })) },
@@ -34,6 +35,7 @@ test.each([
   ['a multiplying replace', `object.text.replace('a', object.text.substring(90000)) == ''`],
   ['a multiplying join', `object.numbers.map(n, '').join(object.text) == ''`],
   ['a quadratic search', `object.text.lastIndexOf(object.text.substring(50000) + 'b') > 0`],
+  ['converting a huge list', 'size(object.huge) > 0'],
   ['repeated splits', each(`object.text.split('') != []`)],
   ['repeated case changes', each(`object.text.upperAscii() != ''`)],
   ['repeated long keys', each('{object.text: true}[object.text]')],
@@ -70,4 +72,12 @@ test('each evaluation has its own budget, and leaves stack traces as they were',
   expect(() => holds(cubic)).toThrow('cost limit');
   for (let round = 0; round < 20; round++) expect(holds(each('a >= 0'))).toBe(true);
   expect(Error.stackTraceLimit).toBe(stackTraceLimit);
+});
+
+test('evaluations on one budget exhaust it together, and the next starts afresh', () => {
+  const times = (length) => () => Array.from({ length }, () => holds(each('a >= 0')));
+  expect(() => onOneBudget(times(20))).toThrow('cost limit');
+  expect(() => onOneBudget(() => [0, 1, 2, 3].map(() => onOneBudget(times(5))))).toThrow('cost');
+  expect(onOneBudget(times(2))).toEqual([true, true]);
+  expect(times(20)()).not.toContain(false);
 });

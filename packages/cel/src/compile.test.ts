@@ -26,6 +26,10 @@ describe('compiling', () => {
       'Syntax: syntax error at line 2, column 12: cannot parse "= 1"',
     ],
     ['(true', 'Syntax: syntax error at line 1, column 6: unexpected end'],
+    [
+      'true &&\r\n "é" ==\u00A0“é”',
+      'Syntax: syntax error at line 2, column 8: the character U+00A0 is allowed only inside a string',
+    ],
     [' // nothing', 'Syntax: syntax error: the expression is empty'],
     ['"\\ud800"', 'Syntax: syntax error: surrogate code points are not allowed'],
     ['9223372036854775808 > 0', 'Syntax: syntax error: an integer does not fit in 64 bits'],
@@ -140,6 +144,19 @@ describe('evaluating', () => {
     expect(message).toMatch(/^MissingField: no such field: (😀){100,128}…$/u);
   });
 
+  test('half a character reaches neither a result nor a message', () => {
+    const half = `'😀'.substring(1)`;
+    expect(compile(half, { variables: [], returns: 'string' })({})).toBe('\uFFFD');
+    expect(failure(() => holds(`object[${half}]`))).toBe('MissingField: no such field: \uFFFD');
+  });
+
+  test('data that nests as deep as the API server allows is an error at worst', () => {
+    const deep = JSON.parse(`${'['.repeat(9990)}${']'.repeat(9990)}`);
+    expect(failure(() => boolean('object.deep == object.deep')({ object: { deep } }))).toMatch(
+      /^(EvaluationFailed|answered true)/,
+    );
+  });
+
   test('a timestamp may be a CEL timestamp or an RFC 3339 string', () => {
     const object = { at: '2025-01-01T02:00:00.123456+02:00' };
     expect(time('object.at', object)).toEqual(new Date('2025-01-01T00:00:00.123Z'));
@@ -191,6 +208,10 @@ describe('conditions', () => {
     [{ status: { conditions: {} } }, 'status.conditions is not a list'],
     [having('Ready'), 'an item of status.conditions is not a map'],
     [having({ type: 'Ready', status: true }), "a condition's status is not a string"],
+    [
+      having({ type: 'Ready', status: 'True' }, { type: 'Ready', status: 'False' }),
+      'the condition Ready is listed twice, with different statuses',
+    ],
   ])('a malformed status is an error: %j', (object, cause) => {
     expect(failure(() => holds(`hasCondition(object, 'Ready', 'True')`, object))).toBe(
       `EvaluationFailed: ${cause}`,

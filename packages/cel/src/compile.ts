@@ -15,8 +15,9 @@ export interface CompileOptions<V extends string, R extends keyof Results> {
 /** Evaluates over JSON values, which it never changes. Throws `CelError` if there is no answer. */
 export type Expression<V extends string, T> = (bindings: Readonly<Record<V, unknown>>) => T;
 
-// Refusals are kept too, since a bad spec is read again at each reconcile.
-const programs = boundedCache<Program | CelError>(500_000);
+// Refusals are kept too, since a bad spec is read again at each reconcile. A program takes up to
+// 140 bytes for each character of source.
+const programs = boundedCache<Program | CelError>(100_000);
 
 /**
  * Compiles CEL source, or throws `CelError`. Recent sources are remembered, so it is cheap to call

@@ -43,11 +43,16 @@ function find(object: CelMap, type: string): CelMap | undefined {
   if (!isCelList(conditions)) throw new Error('status.conditions is not a list');
 
   charge(conditions.size * (1 + type.length / 256));
+  let found: CelMap | undefined;
   for (const condition of conditions) {
     if (!isCelMap(condition)) throw new Error('an item of status.conditions is not a map');
-    if (condition.get('type') === type) return condition;
+    if (condition.get('type') !== type) continue;
+    if (found && statusOf(found) !== statusOf(condition)) {
+      throw new Error(`the condition ${type} is listed twice, with different statuses`);
+    }
+    found ??= condition;
   }
-  return undefined;
+  return found;
 }
 
 function statusOf(condition: CelMap): string {

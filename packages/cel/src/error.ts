@@ -17,7 +17,7 @@ export class CelError extends Error {
   readonly code: CelErrorCode;
 
   constructor(code: CelErrorCode, message: string) {
-    super(abbreviate(message, MAX_MESSAGE_LENGTH));
+    super(wellFormed(abbreviate(message, MAX_MESSAGE_LENGTH)));
     this.code = code;
   }
 }
@@ -26,4 +26,9 @@ export class CelError extends Error {
 export function abbreviate(text: string, length: number): string {
   if (text.length <= length) return text;
   return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+/** Replaces half a character, which `substring` can leave, as the API server would on storing it. */
+export function wellFormed(text: string): string {
+  return text.replaceAll(/\p{Surrogate}/gu, '\uFFFD');
 }

@@ -1,3 +1,4 @@
+export { onOneBudget } from './budget.ts';
 export { compile, type CompileOptions, type Expression } from './compile.ts';
 export { CelError, type CelErrorCode } from './error.ts';
 export { limits } from './limits.ts';

@@ -21,6 +21,7 @@ export function jsonReader(): Read {
     if (typeof json !== 'object') throw new TypeError(`a ${typeof json} is not JSON`);
     let value = seen.get(json);
     if (value === undefined) {
+      if (Array.isArray(json)) charge(json.length / 2);
       value = Array.isArray(json) ? celList(json.map(read)) : celMap(new Fields(json, read));
       seen.set(json, value);
     }
@@ -40,11 +41,12 @@ class Fields implements ReadonlyMap<Key, CelValue> {
   }
 
   get #all(): Map<Key, CelValue> {
-    return (this.#converted ??= new Map(
-      Object.entries(this.#json)
-        .filter(([, field]) => field !== undefined)
-        .map(([key, field]) => [key, this.#read(field)]),
-    ));
+    if (this.#converted) return this.#converted;
+    // Counting is work too, which an exhausted budget must not start again and again.
+    charge(1);
+    const fields = Object.entries(this.#json).filter(([, field]) => field !== undefined);
+    charge(2 * fields.length);
+    return (this.#converted = new Map(fields.map(([key, field]) => [key, this.#read(field)])));
   }
 
   get size(): number {

@@ -19,15 +19,14 @@ export function buildProgram(source: string, variables: readonly string[]): Prog
   const evaluate = plan(environment, root);
 
   return (bindings) => {
-    const read = jsonReader();
-    const values: Record<string, CelValue> = {};
-    for (const name of variables) {
-      if (bindings[name] === undefined) {
-        throw new CelError('EvaluationFailed', `variable "${name}" has no value`);
-      }
-      values[name] = read(bindings[name]);
-    }
-    const result = withBudget(() => evaluate(values));
+    const unbound = variables.find((name) => bindings[name] === undefined);
+    if (unbound) throw new CelError('EvaluationFailed', `variable "${unbound}" has no value`);
+    const result = withBudget(() => {
+      const read = jsonReader();
+      const values: Record<string, CelValue> = {};
+      for (const name of variables) values[name] = read(bindings[name]);
+      return evaluate(values);
+    });
     if (isCelError(result)) throw explain(result.message, paths.get(result.exprId ?? 0n));
     return result;
   };

@@ -1,6 +1,6 @@
 import { celEnv, celType, parse, plan, type CelValue } from '@bufbuild/cel';
 import { corrections } from './corrections.ts';
-import { abbreviate, CelError } from './error.ts';
+import { abbreviate, CelError, wellFormed } from './error.ts';
 
 /** What an expression gives for each choice of `returns`. */
 export interface Results {
@@ -20,7 +20,7 @@ export const resultReaders: { [R in keyof Results]: (value: CelValue) => Results
   },
   string(value) {
     if (typeof value !== 'string') throw wrongType('a string', celType(value).name);
-    return value;
+    return wellFormed(value);
   },
   timestamp(value) {
     const { name } = celType(value);
