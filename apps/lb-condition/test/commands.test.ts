@@ -3,11 +3,12 @@ import { sharedChart } from '@deckhands/charts/vitest';
 import { test, type TestContext } from 'vitest';
 import { FINALIZER, RECORD_ANNOTATION } from '../src/api.ts';
 import { lbCondition } from '../src/operator.ts';
-import { cluster, createWorld, env, HEALTHY, KEEP, READY } from './world.ts';
+import { proxy } from './aws.ts';
+import { cluster, createWorld, HEALTHY, KEEP, READY } from './world.ts';
 
 function launch(t: TestContext, ...args: string[]) {
   const child = sharedChart().start(args, {
-    ...env,
+    ...proxy.env,
     AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: undefined,
   });
   t.onTestFinished(async () => {

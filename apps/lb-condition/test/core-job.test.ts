@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
+import { ElasticLoadBalancing } from '@aws-sdk/client-elastic-load-balancing';
 import { sharedChart } from '@deckhands/charts/vitest';
 import { connect, conditionsOf } from '@deckhands/kit';
 import { sharedCluster } from '@deckhands/testkit/vitest';
 import { expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { AWSCluster } from '../src/api.ts';
-import { awsIn, moto } from './aws.ts';
+import { moto, proxy } from './aws.ts';
 
 const demo = (file: string) => `examples/demo/${file}`;
 const read = (file: string) => parse(readFileSync(demo(file), 'utf8'));
@@ -14,10 +15,15 @@ test('LoadBalancerReady goes True, Deleting, Deleted and stays, with and without
   const cluster = sharedCluster();
   const namespace = await cluster.createNamespace();
   const client = await connect({ kubeconfig: cluster.kubeconfig });
-  const { elb } = awsIn('us-east-1');
+  const credentials = { accessKeyId: 'testing', secretAccessKey: 'testing' };
+  const elb = new ElasticLoadBalancing({
+    region: 'us-east-1',
+    endpoint: moto.endpoint,
+    credentials,
+  });
   const operator = sharedChart().start(
     ['--namespace', namespace, '--transition-interval=200ms'],
-    moto.env,
+    proxy.env,
   );
   onTestFinished(async () => {
     await operator.stop();

@@ -1,12 +1,11 @@
-import { startProxy } from '@deckhands/testkit';
+import { startProxy, type AwsCall } from '@deckhands/testkit';
 import { test } from 'vitest';
-import { allowedActions, type Call } from './aws-proxy.ts';
-import { capaTag } from './aws.ts';
+import { allowedActions, capaTag } from './aws.ts';
 import { createWorld, HEALTHY, kubeconfig, RELEASED } from './world.ts';
 
 const range = (length: number) => Array.from({ length }, (_, index) => index);
 
-function tally(calls: Call[]) {
+function tally(calls: AwsCall[]) {
   const counts: Record<string, number> = {};
   for (const { action } of calls)
     counts[action.split(':')[1]!] = (counts[action.split(':')[1]!] ?? 0) + 1;

@@ -1,7 +1,7 @@
+import { awsError, awsFaults, MOTO_ACCOUNT } from '@deckhands/testkit';
 import { test } from 'vitest';
 import { CAPA_FINALIZER, ESCAPE_ANNOTATION, FINALIZER } from '../src/api.ts';
-import { deny, lag, refusal, rewrite } from './aws-proxy.ts';
-import { ACCOUNT, capaTag } from './aws.ts';
+import { capaTag, lag, rewrite } from './aws.ts';
 import { createWorld, HEALTHY, KEEP, READY, RELEASED, type World } from './world.ts';
 
 /** A labelled cluster that CAPA has begun to delete. */
@@ -32,7 +32,7 @@ test.concurrent('an unlabelled cluster that CAPA left at Deleting reaches Delete
   const done = await w.until('shop', READY, 'Deleted');
   t.expect(done).toHaveCondition(RELEASED, { status: true });
 
-  w.intercept('Describe', deny);
+  w.intercept('Describe', awsFaults.deny);
   await t.expect.poll(w.events).toContainEqual(t.expect.stringMatching(/^Warning AccessDenied/));
   await w.afterMore('DescribeTargetGroups', 2);
   t.expect(await w.get('shop')).toEqual(done);
@@ -54,7 +54,7 @@ test.concurrent("a Service's load balancers and target groups are named until ea
       .poll(() => w.get('shop'))
       .toHaveCondition(RELEASED, {
         status: false,
-        message: `Still in account ${ACCOUNT}, region ${w.region}: ${names}`,
+        message: `Still in account ${MOTO_ACCOUNT}, region ${w.region}: ${names}`,
       });
 
   await api.remove();
@@ -162,7 +162,7 @@ test.concurrent('at the deadline the AWSCluster goes, and its Event and metric s
     );
   await w.afterMore('DescribeTags', 2);
   t.expect(await w.leftoverSeries()).toEqual([
-    `deckhands_load_balancer_leftovers{namespace="${w.namespace}",name="edge",account="${ACCOUNT}",region="${w.region}"} 1`,
+    `deckhands_load_balancer_leftovers{namespace="${w.namespace}",name="edge",account="${MOTO_ACCOUNT}",region="${w.region}"} 1`,
   ]);
   await balancer.remove();
   await t.expect.poll(w.leftoverSeries).toEqual([]);
@@ -185,10 +185,8 @@ test.concurrent("a resource that goes between the list and its tags does not hid
   const w = await createWorld(t);
   const tags = { 'kubernetes.io/cluster/shop': 'owned' };
   for (const name of ['shop-apiserver', 'going', 'staying']) await w.aws.classic(name, { tags });
-  w.intercept(
-    'DescribeTags',
-    () => refusal(400, 'LoadBalancerNotFound'),
-    ({ params }) => [...params.values()].includes('going'),
+  w.intercept('DescribeTags', awsError(400, 'LoadBalancerNotFound'), ({ params }) =>
+    [...params.values()].includes('going'),
   );
   await w.start();
   await deletingShop(w);

@@ -1,8 +1,7 @@
 import { conditionsOf } from '@deckhands/kit';
-import { startProxy } from '@deckhands/testkit';
+import { awsFaults, startProxy, type AwsHandler } from '@deckhands/testkit';
 import { test } from 'vitest';
 import { CAPA_FINALIZER, FINALIZER } from '../src/api.ts';
-import { deny, hang, refusal, throttle, type Handler } from './aws-proxy.ts';
 import { capaTag } from './aws.ts';
 import {
   CAPA_VERSION,
@@ -15,12 +14,13 @@ import {
   RELEASED,
 } from './world.ts';
 
-const faults: [name: string, handler: Handler, reason: string][] = [
+const { deny, drop, empty, silence, throttle, unavailable } = awsFaults;
+const faults: [name: string, handler: AwsHandler, reason: string][] = [
   ['throttling', throttle, 'Throttled'],
   ['denial', deny, 'AccessDenied'],
-  ['a server error', () => refusal(503, 'ServiceUnavailable'), 'RequestFailed'],
-  ['a dropped connection', () => Promise.reject(new Error('dropped')), 'RequestFailed'],
-  ['an empty HTTP 200', () => ({ status: 200, body: '' }), 'RequestFailed'],
+  ['a server error', unavailable, 'RequestFailed'],
+  ['a dropped connection', drop, 'RequestFailed'],
+  ['an empty HTTP 200', empty, 'RequestFailed'],
 ];
 
 test.concurrent.for(faults)(
@@ -53,7 +53,7 @@ test.concurrent.for(faults)(
         name === 'edge' ? { status: 'Unknown' } : { reason: 'Deleting' },
       );
       t.expect(doubted.metadata.finalizers).toContain(FINALIZER);
-      t.expect(JSON.stringify(conditionsOf(doubted))).not.toMatch(/hunter2|Request \w+-/);
+      t.expect(JSON.stringify(conditionsOf(doubted))).not.toMatch(/testing|Request \w+-/);
     }
 
     recover();
@@ -78,7 +78,7 @@ test.concurrent('within the grace period, twenty throttled clusters keep their c
 
 test.concurrent('silence gives Timeout, and the deadline still ends the hold', async (t) => {
   const w = await createWorld(t);
-  w.intercept('', hang);
+  w.intercept('', silence);
   await w.start({ 'aws-timeout': '200ms', 'finalizer-deadline': '1s' });
   await w.create('edge', { external: true, labelled: true });
   await w.until('edge', READY, 'Timeout');
@@ -96,7 +96,7 @@ test.concurrent('a silent account delays no other, even with more clusters than 
     metadata: { name: identityRef.name },
     spec: { roleARN: 'arn:aws:iam::111111111111:role/slow', allowedNamespaces: {} },
   });
-  w.intercept('Describe', hang, ({ accessKeyId }) => accessKeyId !== 'testing');
+  w.intercept('Describe', silence, ({ accessKeyId }) => accessKeyId !== 'testing');
   for (let index = 0; index < 10; index++)
     await w.create(`slow${index}`, { spec: { identityRef } });
   await w.start({ 'aws-timeout': '1h' });

@@ -1,10 +1,10 @@
 import { conditionsOf, manifest } from '@deckhands/kit';
 import { Cluster } from '@deckhands/kit/kinds';
+import { MOTO_ACCOUNT } from '@deckhands/testkit';
 import { test } from 'vitest';
 import { FINALIZER, OPT_IN_LABEL, RECORD_ANNOTATION } from '../src/api.ts';
 import { generatedName } from '../src/names.ts';
-import { rewrite } from './aws-proxy.ts';
-import { ACCOUNT } from './aws.ts';
+import { rewrite } from './aws.ts';
 import { client, createWorld, HEALTHY, KEEP, READY } from './world.ts';
 
 const typesOn = (object: unknown) => conditionsOf(object).map(({ type }) => type);
@@ -29,7 +29,7 @@ test.concurrent('health follows a classic load balancer through its life, and no
   const empty = await w.until('shop', HEALTHY, 'NoHealthyTargets');
   t.expect(conditionsOf(empty)[0]?.severity).toBe('Info');
   t.expect(JSON.parse(empty.metadata.annotations![RECORD_ANNOTATION]!)).toEqual({
-    account: ACCOUNT,
+    account: MOTO_ACCOUNT,
     region: w.region,
     cluster: 'shop',
     primary: { api: 'classic', name: 'shop-apiserver' },

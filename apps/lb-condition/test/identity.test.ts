@@ -1,11 +1,10 @@
-import { STS } from '@aws-sdk/client-sts';
 import { conditionsOf, manifest, reference } from '@deckhands/kit';
 import { Namespace, Secret } from '@deckhands/kit/kinds';
+import { awsFaults, awsRegion, MOTO_ACCOUNT as ACCOUNT } from '@deckhands/testkit';
 import { test } from 'vitest';
 import { CAPA_FINALIZER, FINALIZER, RECORD_ANNOTATION } from '../src/api.ts';
 import { lbCondition } from '../src/operator.ts';
-import { deny, rewrite } from './aws-proxy.ts';
-import { ACCOUNT, awsIn, moto } from './aws.ts';
+import { moto, rewrite } from './aws.ts';
 import {
   CAPA_VERSION,
   client,
@@ -29,19 +28,9 @@ async function identity(w: World, kind: 'Role' | 'Static', name: string, spec: o
 const role = (w: World, name: string, account: string, spec: object = {}) =>
   identity(w, 'Role', name, { roleARN: arn(account, name), allowedNamespaces: {}, ...spec });
 
-async function awsOf(account: string, region: string) {
-  const credentials = { accessKeyId: 'testing', secretAccessKey: 'testing' };
-  const sts = new STS({ region, endpoint: moto.endpoint, credentials });
-  const { Credentials } = await sts.assumeRole({ RoleArn: arn(account), RoleSessionName: 'test' });
-  return awsIn(region, {
-    accessKeyId: Credentials!.AccessKeyId!,
-    secretAccessKey: Credentials!.SecretAccessKey!,
-  });
-}
-
 test.concurrent('a role chain is followed hop by hop, once for all the clusters that use it', async (t) => {
   const w = await createWorld(t);
-  await (await awsOf('222222222222', w.region)).classic('a-apiserver');
+  await awsRegion(moto, w.region, '222222222222').classic('a-apiserver');
   const first = await role(w, 'first', '111111111111');
   const identityRef = await role(w, 'second', '222222222222', {
     sourceIdentityRef: first,
@@ -146,7 +135,7 @@ test.concurrent('a broken identity is named, with its cause', async (t) => {
   let long = await role(w, 'hop0', ACCOUNT);
   for (let hop = 1; hop <= 10; hop++)
     long = await role(w, `hop${hop}`, ACCOUNT, { sourceIdentityRef: long });
-  w.intercept('AssumeRole', deny);
+  w.intercept('AssumeRole', awsFaults.deny);
   const untrusting = await role(w, 'untrusting', ACCOUNT);
   const cases: Record<string, [ref: object, message: RegExp]> = {
     loop: [
@@ -198,17 +187,15 @@ test.concurrent("a static identity's keys come from the one namespace, follow ro
   await putKeys(namespace, 'dummy-first\n');
   await w.until('a', HEALTHY, 'Provisioning');
   t.expect(new Set(w.calls().map((call) => call.accessKeyId))).toEqual(new Set(['dummy-first']));
-  w.intercept('', deny, ({ accessKeyId }) => accessKeyId === 'dummy-second');
+  w.intercept('', awsFaults.deny, ({ accessKeyId }) => accessKeyId === 'dummy-second');
   await putKeys(namespace, 'dummy-second');
   await t.expect.poll(w.events).toContainEqual(t.expect.stringMatching(/AccessDenied/));
-  t.expect(JSON.stringify([w.logs, await w.events(), await w.get('a')])).not.toMatch(
-    /dummy-|hunter2/,
-  );
+  t.expect(JSON.stringify([w.logs, await w.events(), await w.get('a')])).not.toMatch(/dummy-/);
 });
 
 test.concurrent('not-found from another account is never a deletion', async (t) => {
   const w = await createWorld(t);
-  const balancer = await (await awsOf('111111111111', w.region)).classic('edge-apiserver');
+  const balancer = await awsRegion(moto, w.region, '111111111111').classic('edge-apiserver');
   const identityRef = await role(w, 'moving', '111111111111');
   await w.start({ 'grace-period': '0' });
   await w.create('edge', { external: true, labelled: true, spec: { identityRef } });

@@ -3,15 +3,14 @@ import { readFileSync } from 'node:fs';
 import { sharedChart } from '@deckhands/charts/vitest';
 import { connect, registry, setValueAt, conditionsOf, edit, type FlagValues } from '@deckhands/kit';
 import { Event } from '@deckhands/kit/kinds';
-import { waitFor } from '@deckhands/testkit';
+import { awsRegion, waitFor, type AwsCall, type AwsHandler } from '@deckhands/testkit';
 import { sharedCluster } from '@deckhands/testkit/vitest';
-import { afterAll, vi, type TestContext } from 'vitest';
+import { afterAll, type TestContext } from 'vitest';
 import { parse } from 'yaml';
 import { AWSCluster, CAPA_FINALIZER, OPT_IN_LABEL } from '../src/api.ts';
 import { lbCondition } from '../src/operator.ts';
 import type { flags } from '../src/settings.ts';
-import { startAwsProxy, type Call, type Handler } from './aws-proxy.ts';
-import { awsIn, moto } from './aws.ts';
+import { moto, proxy } from './aws.ts';
 
 export const HEALTHY = 'LoadBalancerHealthy';
 export const READY = 'LoadBalancerReady';
@@ -22,17 +21,9 @@ export const KEEP = 'example.com/keep';
 
 export const cluster = sharedCluster();
 export const client = await connect({ kubeconfig: cluster.kubeconfig });
-export const proxy = await startAwsProxy(moto.endpoint);
-/** For the bundle. */
-export const env = { ...moto.env, AWS_ENDPOINT_URL: proxy.endpoint };
-vi.stubEnv('AWS_ENDPOINT_URL', proxy.endpoint);
-afterAll(() => {
-  client.close();
-  proxy.stop();
-});
+afterAll(() => client.close());
 
 export const { kubeconfig } = sharedChart();
-await fetch(`${moto.endpoint}/moto-api/reset`, { method: 'POST' });
 await client.apply(parse(readFileSync('examples/demo/01-identity.yaml', 'utf8')), { force: true });
 
 const regions = [
@@ -48,6 +39,9 @@ const regions = [
   'sa-east-1',
   'ap-south-1',
   'ap-southeast-1',
+  'ap-southeast-2',
+  'ap-northeast-1',
+  'ap-northeast-2',
 ];
 
 type Flags = FlagValues<typeof flags>;
@@ -81,7 +75,7 @@ export async function createWorld({ onTestFinished }: TestContext) {
   return {
     region,
     namespace,
-    aws: awsIn(region),
+    aws: awsRegion(moto, region),
     logs,
     get,
     patch,
@@ -167,7 +161,11 @@ export async function createWorld({ onTestFinished }: TestContext) {
       await waitFor(`${count} more ${action}`, () => calls(action).length >= target);
     },
 
-    intercept: (action: string, handler: Handler, when: (call: Call) => boolean = () => true) =>
+    intercept: (
+      action: string,
+      handler: AwsHandler,
+      when: (call: AwsCall) => boolean = () => true,
+    ) =>
       proxy.intercept(
         (call) => call.region === region && call.action.includes(action) && when(call),
         handler,

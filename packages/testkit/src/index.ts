@@ -8,7 +8,9 @@ export {
   type ControlPlane,
   type ControlPlaneOptions,
 } from './control-plane/control-plane.ts';
-export { startMoto, type Moto } from './moto.ts';
+export * from './moto/aws-proxy.ts';
+export * from './moto/aws-region.ts';
+export { startMoto, type Moto } from './moto/moto.ts';
 export { freePort } from './process/ports.ts';
 export {
   startProcess,

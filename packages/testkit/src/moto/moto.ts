@@ -1,6 +1,6 @@
 import { devNull } from 'node:os';
-import { startComponent } from './control-plane/component.ts';
-import { withoutVariables, type Env } from './process/process.ts';
+import { startComponent } from '../control-plane/component.ts';
+import { withoutVariables, type Env } from '../process/process.ts';
 
 /** A running moto, the AWS emulator. */
 export interface Moto {
