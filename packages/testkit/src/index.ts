@@ -19,6 +19,7 @@ export {
   type ProcessOptions,
   type TestProcess,
 } from './process/process.ts';
+export { tempFolder, type TempFolder } from './process/temp-folder.ts';
 export { waitFor, type WaitOptions } from './process/wait-for.ts';
 export type { FaultProxy, ProxyOptions } from './proxy/fault-proxy.ts';
 export type { Answer, Fault, FaultOptions } from './proxy/faults.ts';

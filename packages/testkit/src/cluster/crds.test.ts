@@ -21,6 +21,6 @@ test('a folder gives its manifests, and must have some', () => {
   const { path } = tempFolder();
   writeFileSync(`${path}/README.md`, 'prose');
   expect(() => readCrds([path])).toThrow('holds no .yaml');
-  writeFileSync(`${path}/a.yaml`, 'a: 1');
-  expect(readCrds([path, 'b: 2\n'])).toBe('a: 1\n---\nb: 2\n');
+  writeFileSync(`${path}/a.yaml`, '\uFEFFa: 1');
+  expect(readCrds([path, 'b: 2\n'])).toBe('---\na: 1\n---\nb: 2\n');
 });

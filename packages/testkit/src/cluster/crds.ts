@@ -41,14 +41,18 @@ export function preferUpstream(standInPath: string): string {
 
 /** Joins `sources` into one YAML stream. */
 export function readCrds(sources: readonly CrdSource[]): string {
-  return sources.flatMap(textsOf).join('\n---\n');
+  // kubectl 1.31 takes a whole stream for JSON if it begins with a brace.
+  return sources
+    .flatMap(textsOf)
+    .map((text) => `---\n${text}`)
+    .join('\n');
 }
 
 function textsOf(source: CrdSource): string[] {
   if (typeof source !== 'string') return [stringify(source, { version: '1.1' })];
   return source.includes('\n')
     ? [source]
-    : filesAt(source).map((file) => readFileSync(file, 'utf8'));
+    : filesAt(source).map((file) => new TextDecoder().decode(readFileSync(file)));
 }
 
 function filesAt(path: string): string[] {

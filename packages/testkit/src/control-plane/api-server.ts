@@ -22,6 +22,7 @@ export async function startApiServer(
   folder: string,
   etcdUrl: string,
   authority: Authority,
+  extraFlags: Readonly<Record<string, string>>,
 ): Promise<ApiServer> {
   const file = (name: string, content: string | Buffer): string => {
     writeFileSync(join(folder, name), content, { mode: 0o600 });
@@ -47,6 +48,7 @@ export async function startApiServer(
     'service-account-signing-key-file': accountKey,
     'service-cluster-ip-range': '10.0.0.0/16',
     'disable-admission-plugins': 'ServiceAccount',
+    ...extraFlags,
   };
   const adminAt = (port: number): Access => ({
     server: `https://127.0.0.1:${port}`,

@@ -14,10 +14,14 @@ export interface ControlPlaneOptions {
   crds?: readonly CrdSource[];
   /** Runs garbage collection, namespace deletion and role aggregation. Default: false. */
   controllerManager?: boolean;
+  /** More flags for kube-apiserver, without their dashes. Default: none. */
+  apiServerFlags?: Readonly<Record<string, string>>;
 }
 
 /** A cluster that this process started, with an administrator's kubeconfig. */
 export interface ControlPlane extends Cluster {
+  /** Where its etcd takes requests. */
+  readonly etcdUrl: string;
   /** Ends its processes and deletes its files. Safe to call twice. */
   stop(): Promise<void>;
 }
@@ -29,6 +33,7 @@ export interface ControlPlane extends Cluster {
 export async function startControlPlane({
   crds = [],
   controllerManager = false,
+  apiServerFlags = {},
 }: ControlPlaneOptions = {}): Promise<ControlPlane> {
   const folder = tempFolder();
   const cleanUps: (() => unknown)[] = [() => folder.remove()];
@@ -42,7 +47,7 @@ export async function startControlPlane({
     cleanUps.push(() => etcd.process.stop('SIGKILL'));
 
     const authority = await createAuthority();
-    const apiServer = await startApiServer(folder.path, etcd.url, authority);
+    const apiServer = await startApiServer(folder.path, etcd.url, authority, apiServerFlags);
     cleanUps.push(() => apiServer.stop());
 
     const controls = await serveControls({
@@ -61,7 +66,7 @@ export async function startControlPlane({
       const manager = await startControllerManager(cluster);
       cleanUps.push(() => manager.stop('SIGKILL'));
     }
-    return { ...cluster, stop: () => (stopping ??= cleanUp()) };
+    return { ...cluster, etcdUrl: etcd.url, stop: () => (stopping ??= cleanUp()) };
   } catch (error) {
     await cleanUp();
     throw error;

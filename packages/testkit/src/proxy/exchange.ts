@@ -31,6 +31,7 @@ export class Exchange {
     this.#route = route;
     response.once('close', () => {
       request.open = false;
+      request.endedAt = performance.now();
       this.#upstream?.destroy();
     });
   }
@@ -79,6 +80,7 @@ export class Exchange {
     const body = isStream ? undefined : await buffer(upstream);
     this.#upstream = upstream;
     this.request.status = status;
+    if (this.request.method !== 'GET') this.request.reply = body?.toString();
 
     await this.#route.claim('holdReply')?.cleared;
     await this.#route.thawed();

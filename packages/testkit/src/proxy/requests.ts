@@ -11,6 +11,11 @@ export interface ProxiedRequest {
   readonly watch: boolean;
   /** The API server's or the fault's answer, once there is one, even if it is then held or lost. */
   status: number | undefined;
+  /** The body of the API server's answer to a write. */
+  reply: string | undefined;
+  /** The `performance.now()` of its arrival, and of its end. */
+  readonly arrivedAt: number;
+  endedAt: number | undefined;
   /** Whether the client is still waiting or watching. */
   open: boolean;
 }
@@ -52,6 +57,9 @@ export function describeRequest(
     body: body.toString(),
     watch: query.watch !== undefined && !/^(0|false)$/i.test(query.watch),
     status: undefined,
+    reply: undefined,
+    arrivedAt: performance.now(),
+    endedAt: undefined,
     open: true,
   };
 }
