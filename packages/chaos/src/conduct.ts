@@ -1,0 +1,49 @@
+// What every operator must do, whatever its job. These are judged on its requests and logs.
+import { textAt } from '@deckhands/kit';
+import type { ProxiedRequest } from '@deckhands/testkit';
+import type { Rig } from './rig.ts';
+
+// The two proxies share an event loop, but may be read in either order.
+const SLACK_MS = 300;
+
+/** Each breach, as a sentence. */
+export function misconductIn(rig: Rig): string[] {
+  const logs = rig.replicas.flatMap(({ processes }) => processes.map(({ output }) => output));
+  const bugs = logs.flatMap(
+    (log) => log.match(/^.*\b(Type|Range|Reference)Error\b.*$/m)?.[0] ?? [],
+  );
+  const published = [...logs, ...rig.history.changes.map(({ object }) => JSON.stringify(object))];
+  const hasLeaked = rig.token.issued.some((token) =>
+    published.some((text) => text.includes(token)),
+  );
+  return [
+    ...rig.replicas.flatMap(({ crashes }) => crashes.map((crash) => `it never crashes: ${crash}`)),
+    ...bugs.map((line) => `it never panics: ${line}`),
+    ...(hasLeaked ? ['no token reaches a log or an object: one did'] : []),
+    ...writesWithoutLease(rig).map(
+      ({ method, path }) => `only the leader writes: ${method} ${path}`,
+    ),
+  ];
+}
+
+function writesWithoutLease({ replicas, isElection, isWrite }: Rig): ProxiedRequest[] {
+  const versionOf = ({ reply = '{}' }: ProxiedRequest): number =>
+    Number(textAt(JSON.parse(reply), ['metadata', 'resourceVersion']));
+  const claims = replicas
+    .flatMap((replica) =>
+      replica.proxy.matching(isElection).map((request) => ({ replica, request })),
+    )
+    .filter(({ request }) => request.reply && (request.status ?? 500) < 300)
+    .toSorted((a, b) => versionOf(a.request) - versionOf(b.request));
+
+  return replicas.flatMap((writer) =>
+    writer.proxy.matching(isWrite).filter(({ arrivedAt }) => {
+      const latest = claims.findLast(({ replica, request }) =>
+        replica === writer
+          ? request.arrivedAt <= arrivedAt
+          : (request.endedAt ?? Infinity) + SLACK_MS <= arrivedAt,
+      );
+      return latest?.replica !== writer;
+    }),
+  );
+}

@@ -1,0 +1,16 @@
+import { pause } from '@deckhands/kit';
+import type { Random } from '../random.ts';
+import type { Rig } from '../rig.ts';
+
+/** Makes something go wrong, and resolves once it has stopped. False means that it hit nothing. */
+export type Fault = (rig: Rig, random: Random) => Promise<unknown>;
+
+/** Faults by name. */
+export type Deck = Readonly<Record<string, Fault>>;
+
+/** Waits for a chance that may not come, and says whether it did. */
+export async function within(milliseconds: number, hasCome: () => unknown): Promise<boolean> {
+  const end = performance.now() + milliseconds;
+  while (!hasCome() && performance.now() < end) await pause(5);
+  return Boolean(hasCome());
+}

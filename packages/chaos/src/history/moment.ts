@@ -1,0 +1,34 @@
+import { keyText, kindOf, kindText, type AnyObject, type Key, type Kind } from '@deckhands/kit';
+
+type Objects = ReadonlyMap<string, AnyObject>;
+
+/** Every stored object, between one change and the next. Each is in its storage version. */
+export class Moment {
+  readonly #byKind: ReadonlyMap<string, Objects>;
+
+  constructor(byKind: ReadonlyMap<string, Objects> = new Map()) {
+    this.#byKind = byKind;
+  }
+
+  get(kind: Kind, key: Key): AnyObject | undefined {
+    return this.#byKind.get(kindText(kind))?.get(keyText(key));
+  }
+
+  list(kind: Kind): AnyObject[] {
+    return [...(this.#byKind.get(kindText(kind))?.values() ?? [])];
+  }
+
+  /** The next moment, in which an object has been stored or has gone. */
+  with(object: AnyObject, isStored: boolean): Moment {
+    const kind = kindText(kindOf(object));
+    const objects = new Map(this.#byKind.get(kind));
+    if (isStored) objects.set(keyText(object.metadata), object);
+    else objects.delete(keyText(object.metadata));
+    return new Moment(new Map(this.#byKind).set(kind, objects));
+  }
+}
+
+/** Whether an object is of a kind, in any version. */
+export function isOf(kind: Kind, object: AnyObject): boolean {
+  return kindText(kindOf(object)) === kindText(kind);
+}

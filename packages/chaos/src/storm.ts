@@ -1,0 +1,87 @@
+// Users at work, while faults come and go.
+import {
+  ApiError,
+  EditConflict,
+  KindNotServed,
+  messageOf,
+  pause,
+  TransportError,
+} from '@deckhands/kit';
+import type { Bystander } from './bystander.ts';
+import { ADMINISTRATION_FAULTS } from './faults/administration.ts';
+import type { Deck, Fault } from './faults/fault.ts';
+import { REQUEST_FAULTS, WATCH_FAULTS } from './faults/network.ts';
+import { LEADER_FAULTS, SERVER_FAULTS } from './faults/processes.ts';
+import type { Random } from './random.ts';
+import type { Rig } from './rig.ts';
+
+const SHORTEST_STORM_MS = 10_000;
+
+/** Plays a seed's faults and actions, and returns the names of those that had an effect. */
+export async function storm(rig: Rig, bystander: Bystander): Promise<string[]> {
+  const played: string[] = [];
+  const over = new AbortController();
+
+  const strike = async (lane: readonly [string, Fault][], random: Random): Promise<void> => {
+    for (const [name, fault] of lane) {
+      await pause(random.between(200, 4500 / lane.length));
+      rig.note(`FAULT begins: ${name}`);
+      if ((await fault(rig, random.fork(name))) !== false) played.push(`fault: ${name}`);
+      rig.note(`FAULT ends: ${name}`);
+    }
+  };
+  const repeat = async (work: () => Promise<unknown>, random: Random): Promise<void> => {
+    while (!over.signal.aborted) {
+      await work().catch((error: unknown) => {
+        if (!isRefusal(error)) throw error;
+        rig.note(`Refused: ${messageOf(error)}`);
+      });
+      // Mostly in bursts, since races need changes that follow each other closely.
+      await pause(random.chance(0.5) ? random.between(0, 20) : random.between(50, 300));
+    }
+  };
+
+  const choices = rig.random.fork('actions');
+  const act = async (): Promise<void> => {
+    const [name, action] = choices.pick(Object.entries(rig.play.actions)) ?? [];
+    rig.note(`Action: ${name}`);
+    await action?.();
+    played.push(`action: ${name}`);
+  };
+  const faults = lanesOf(rig).map((lane, index) => strike(lane, rig.random.fork(`lane ${index}`)));
+  const results = await Promise.allSettled([
+    Promise.allSettled([...faults, pause(SHORTEST_STORM_MS)]).then(() => over.abort()),
+    ...faults,
+    repeat(act, choices),
+    repeat(() => bystander.withdraw().then(() => bystander.mark()), rig.random.fork('pace')),
+  ]);
+  for (const result of results) if (result.status === 'rejected') throw result.reason;
+  return played;
+}
+
+/** Faults in one lane follow each other, and the lanes run side by side. */
+function lanesOf({ random: root, play }: Rig): [string, Fault][][] {
+  const random = root.fork('faults');
+  const draw = (count: number, deck: Deck): [string, Fault][] =>
+    random.shuffled(Object.entries(deck)).slice(0, count);
+  const own = Object.entries(play.faults ?? {}).map(([name, fault]): [string, Fault] => [
+    name,
+    (_, stream) => fault(stream),
+  ]);
+  return [
+    // The server's come last, since the other faults have nothing to hit while it is down.
+    random.chance(0.5)
+      ? draw(2, LEADER_FAULTS)
+      : [...draw(1, LEADER_FAULTS), ...draw(1, SERVER_FAULTS)],
+    draw(2, WATCH_FAULTS),
+    draw(2, REQUEST_FAULTS),
+    draw(2, ADMINISTRATION_FAULTS),
+    draw(2, Object.fromEntries(own)),
+  ];
+}
+
+function isRefusal(error: unknown): boolean {
+  return [ApiError, TransportError, KindNotServed, EditConflict].some(
+    (type) => error instanceof type,
+  );
+}
