@@ -2,7 +2,8 @@ import type * as z from 'zod';
 import { entry, isList, isRecord, valueAt, type JsonObject } from './json.ts';
 import { externalKind, type DeclaredKind, type Scope } from './kind.ts';
 import type { KubeObject } from './object.ts';
-import { parse, type ValidationRule } from './schemas.ts';
+import { parse } from './parse.ts';
+import type { ValidationRule } from './schemas.ts';
 import { structuralSchema } from './structural-schema.ts';
 
 /** A column of `kubectl get`. */

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cycleThrough, settleEach } from './collections.ts';
-import { jsonEqual, setValueAt, valueAt } from './json.ts';
+import { freeze, jsonEqual, setValueAt, thaw, valueAt } from './json.ts';
 import { guessPlural } from './kind.ts';
 import { scaled } from './schemas.ts';
 import { listed, messageOf, truncate } from './text.ts';
@@ -33,6 +33,16 @@ test.each([
   expect([jsonEqual(a, b), jsonEqual(b, a)]).toEqual([expected, expected]);
 });
 
+test('the deepest object that the server stores does not overflow the stack', () => {
+  const nested = (leaf) => JSON.parse(`${'['.repeat(9999)}${leaf}${']'.repeat(9999)}`);
+  expect(jsonEqual(freeze(nested(1)), nested(2))).toBe(false);
+  expect(() => thaw(nested(1))).toThrow('nested too deeply');
+});
+
+test('half a character is replaced, as the server would replace it', () => {
+  expect(truncate('a😀😀'.slice(0, -1), 100)).toBe('a😀\uFFFD');
+});
+
 test('cut text fits its limit and splits no character', () => {
   const texts = fc.string({ unit: 'binary' });
   const holds = fc.property(texts, fc.integer({ min: 3, max: 30 }), (text, limit) => {
@@ -47,6 +57,7 @@ test('cut text fits its limit and splits no character', () => {
 test('a message names the first few, also of an error that has none of its own', () => {
   expect(listed(['a', 'b', 'c'], 2)).toBe('a, b and 1 more');
   expect(messageOf(new AggregateError([new Error('a'), 'b']))).toBe('a, b');
+  expect(messageOf({ toString: 1 })).toBe('An object was thrown');
 });
 
 test('a percentage rounds up', () => {

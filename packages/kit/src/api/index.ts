@@ -15,6 +15,7 @@ export {
 } from './json.ts';
 export * from './kind.ts';
 export * from './object.ts';
+export { parse } from './parse.ts';
 export * from './schemas.ts';
 export {
   compileSelector,

@@ -59,19 +59,32 @@ export function setValueAt(root: object, path: readonly string[], value: unknown
 }
 const ORDINARY_PROPERTY = { enumerable: true, writable: true, configurable: true };
 
-/** Whether two values would be the same JSON. A field set to `undefined` counts as absent. */
+// The server stores objects 10,000 levels deep, which would overflow the stack.
+const MAX_DEPTH = 1000;
+
+/**
+ * Whether two values would be the same JSON. A field set to `undefined` counts as absent, and
+ * anything more than 1,000 levels deep as different.
+ */
 export function jsonEqual(a: unknown, b: unknown): boolean {
+  return equalWithin(MAX_DEPTH, a, b);
+}
+
+function equalWithin(depth: number, a: unknown, b: unknown): boolean {
   if (a === b) return true;
+  if (depth === 0) return false;
   if (a instanceof Date || b instanceof Date) return JSON.stringify(a) === JSON.stringify(b);
   if (isList(a) && isList(b)) {
-    return a.length === b.length && a.every((item, index) => jsonEqual(item, b[index]));
+    return (
+      a.length === b.length && a.every((item, index) => equalWithin(depth - 1, item, b[index]))
+    );
   }
   if (!isRecord(a) || !isRecord(b)) return false;
   // These have no keys, so any two would pass for equal and a change would go unseen.
-  if (isCollection(a)) return isCollection(b) && jsonEqual([...a], [...b]);
+  if (isCollection(a)) return isCollection(b) && equalWithin(depth - 1, [...a], [...b]);
   if (isCollection(b)) return false;
   return (
-    Object.keys(a).every((key) => jsonEqual(a[key], entry(b, key))) &&
+    Object.keys(a).every((key) => equalWithin(depth - 1, a[key], entry(b, key))) &&
     Object.keys(b).every((key) => Object.hasOwn(a, key) || b[key] === undefined)
   );
 }
@@ -80,17 +93,24 @@ function isCollection(value: object): value is Iterable<unknown> {
   return value instanceof Map || value instanceof Set;
 }
 
-/** Freezes a value in place, at every depth. */
+/** Freezes a value in place, and all that it holds. */
 export function freeze<T>(value: T): T {
-  if (typeof value === 'object' && value !== null && !Object.isFrozen(value)) {
-    for (const child of Object.values(Object.freeze(value))) freeze(child);
-  }
+  freezeWithin(MAX_DEPTH, value);
   return value;
+}
+
+function freezeWithin(depth: number, value: unknown): void {
+  if (typeof value !== 'object' || value === null || depth === 0 || Object.isFrozen(value)) return;
+  for (const child of Object.values(Object.freeze(value))) freezeWithin(depth - 1, child);
 }
 
 /** An editable deep copy of a value, frozen or not. */
 export function thaw<T>(value: T | Frozen<T>): T {
-  return trusted(structuredClone(value));
+  try {
+    return trusted(structuredClone(value));
+  } catch (error) {
+    throw error instanceof RangeError ? new Error('The object is nested too deeply') : error;
+  }
 }
 
 /**

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { Condition } from './condition.ts';
 import { isList, valueAt } from './json.ts';
 import { LABEL_VALUE, QUALIFIED_NAME, type LabelSelector } from './selector.ts';
+import { quoted } from './text.ts';
 import { UNSIGNED_DURATION } from './time.ts';
 
 /** A CEL rule that the API server checks on every write. */
@@ -68,8 +69,9 @@ export const countOrPercent: z.ZodType<number | string, number | string> = z.uni
 /** The number that a count or percentage means among `total`. Percentages round up. */
 export function scaled(amount: number | string, total: number): number {
   if (typeof amount === 'number') return amount;
-  if (!/^[0-9]+%$/.test(amount))
-    throw new Error(`"${amount}" is neither a number nor a percentage`);
+  if (!/^[0-9]+%$/.test(amount)) {
+    throw new Error(`${quoted(amount)} is neither a number nor a percentage`);
+  }
   return Math.ceil((Number.parseInt(amount, 10) * total) / 100);
 }
 
@@ -150,13 +152,3 @@ export const observedGeneration: z.ZodDefault<z.ZodInt> = z
   .int()
   .default(-1)
   .describe('The generation that this status describes.');
-
-/** Checks outside data against a schema. The error names each bad field, starting from `label`. */
-export function parse<T>(schema: z.ZodType<T>, value: unknown, label: string): T {
-  const result = schema.safeParse(value);
-  if (result.success) return result.data;
-  const problems = result.error.issues.map(
-    ({ path, message }) => `${[label, ...path.map(String)].join('.')}: ${message}`,
-  );
-  throw new Error(problems.slice(0, 5).join('; '));
-}

@@ -21,6 +21,21 @@ test.each<[string, string, unknown, string]>([
   expect(() => compile(key, operator, values)).toThrow(cause);
 });
 
+test.each<[any, string]>([
+  [{ app: 'web' }, 'has no field "app"; use matchLabels'],
+  ['app=web', 'must be an object'],
+  [null, 'must be an object'],
+  [{ matchLabels: ['app'] }, 'matchLabels must be a map'],
+  [{ matchLabels: { app: null } }, 'put it in quotes'],
+  [{ matchLabels: { tier: 1 } }, 'put it in quotes'],
+  [{ matchExpressions: {} }, 'matchExpressions must be a list'],
+  [{ matchExpressions: [null] }, 'needs text for its key and operator'],
+  [{ matchExpressions: [{ key: 'a', operator: 'In', values: 'b' }] }, 'must be a list'],
+])('%j is refused, and never taken to select something else', (selector, cause) => {
+  expect(() => compileSelector(selector)).toThrow(InvalidSelector);
+  expect(() => compileSelector(selector)).toThrow(cause);
+});
+
 test('order and repeats do not change the text', () => {
   const matchExpressions = [
     { key: 'b', operator: 'NotIn', values: ['2', '1', '2'] },

@@ -1,5 +1,5 @@
-import { entry } from './json.ts';
-import { compareText } from './text.ts';
+import { entry, isList, isRecord } from './json.ts';
+import { compareText, quoted } from './text.ts';
 
 /** An object's labels. */
 export type Labels = Readonly<Record<string, string>>;
@@ -41,12 +41,7 @@ export const LABEL_VALUE: RegExp = new RegExp(`^(${NAME})?$`);
 
 /** Checks a selector and prepares it for matching. Throws {@link InvalidSelector}. */
 export function compileSelector(selector: LabelSelector = {}): CompiledSelector {
-  const equalities = Object.entries(selector.matchLabels ?? {}).map(([key, value]) => ({
-    key,
-    operator: 'In',
-    values: [value],
-  }));
-  const tests = [...equalities, ...(selector.matchExpressions ?? [])].map(compileRequirement);
+  const tests = requirementsOf(selector).map(compileRequirement);
   const texts = [...new Set(tests.map((test) => test.text))].toSorted(compareText);
   return {
     text: texts.join(','),
@@ -54,12 +49,37 @@ export function compileSelector(selector: LabelSelector = {}): CompiledSelector 
   };
 }
 
-function compileRequirement(requirement: LabelRequirement): CompiledSelector {
-  const { key, operator } = requirement;
-  // Go writes an empty list as null.
-  const values = requirement.values ?? [];
+/** Selectors also come from other people's objects, and a misread one would select too much. */
+function requirementsOf(selector: unknown): unknown[] {
+  if (!isRecord(selector)) throw new InvalidSelector('A selector must be an object');
+  const stray = Object.keys(selector).find(
+    (field) => field !== 'matchLabels' && field !== 'matchExpressions',
+  );
+  if (stray !== undefined) {
+    throw new InvalidSelector(`A selector has no field ${quoted(stray)}; use matchLabels`);
+  }
+  // Go writes an empty map or list as null.
+  const [labels, expressions] = [selector.matchLabels ?? {}, selector.matchExpressions ?? []];
+  if (!isRecord(labels)) throw new InvalidSelector('matchLabels must be a map');
+  if (!isList(expressions)) throw new InvalidSelector('matchExpressions must be a list');
+  return [
+    ...Object.entries(labels).map(([key, value]) => ({ key, operator: 'In', values: [value] })),
+    ...expressions,
+  ];
+}
+
+function compileRequirement(requirement: unknown): CompiledSelector {
+  const { key, operator, values: given } = isRecord(requirement) ? requirement : {};
+  if (typeof key !== 'string' || typeof operator !== 'string') {
+    throw new InvalidSelector('Each of matchExpressions needs text for its key and operator');
+  }
   if (key.indexOf('/') > 253 || !QUALIFIED_NAME.test(key)) {
-    throw new InvalidSelector(`"${key}" is not a valid label key`);
+    throw new InvalidSelector(`${quoted(key)} is not a valid label key`);
+  }
+  const values = given ?? [];
+  if (!isList(values)) throw new InvalidSelector(`The values for "${key}" must be a list`);
+  if (!values.every((value) => typeof value === 'string')) {
+    throw new InvalidSelector(`A value for the label "${key}" is not text; put it in quotes`);
   }
   if (operator === 'Exists' || operator === 'DoesNotExist') {
     if (values.length > 0) throw new InvalidSelector(`${operator} on "${key}" takes no values`);
@@ -71,13 +91,13 @@ function compileRequirement(requirement: LabelRequirement): CompiledSelector {
   }
   if (operator !== 'In' && operator !== 'NotIn') {
     throw new InvalidSelector(
-      `"${operator}" on "${key}" is not an operator: use In, NotIn, Exists or DoesNotExist`,
+      `${quoted(operator)} on "${key}" is not an operator: use In, NotIn, Exists or DoesNotExist`,
     );
   }
   if (values.length === 0) throw new InvalidSelector(`${operator} on "${key}" needs values`);
   const invalid = values.find((value) => !LABEL_VALUE.test(value));
   if (invalid !== undefined) {
-    throw new InvalidSelector(`"${invalid}" is not a valid value for the label "${key}"`);
+    throw new InvalidSelector(`${quoted(invalid)} is not a valid value for the label "${key}"`);
   }
   const allowed = new Set<string | undefined>(values);
   const sorted = [...new Set(values)].toSorted(compareText);

@@ -1,3 +1,5 @@
+import { quoted } from './text.ts';
+
 const MILLISECONDS_PER_UNIT = new Map([
   ['ns', 1e-6],
   ['us', 1e-3],
@@ -18,13 +20,15 @@ const LONGEST_GO_DURATION = 2 ** 63 / 1e6;
 /** The milliseconds in a Go duration such as `90s`, `1.5h` or `-2h45m`. Anything else throws. */
 export function parseDuration(text: string): number {
   if (!DURATION.test(text)) {
-    throw new Error(`"${text}" is not a duration: use a number and a unit, as in 30s, 5m or 1h30m`);
+    throw new Error(
+      `${quoted(text)} is not a duration: use a number and a unit, as in 30s, 5m or 1h30m`,
+    );
   }
   let total = 0;
   for (const [, amount, unit = ''] of text.matchAll(new RegExp(TERM, 'g'))) {
     total += Number(amount) * (MILLISECONDS_PER_UNIT.get(unit) ?? 0);
   }
-  if (total > LONGEST_GO_DURATION) throw new Error(`"${text}" is longer than 292 years`);
+  if (total > LONGEST_GO_DURATION) throw new Error(`${quoted(text)} is longer than 292 years`);
   // Whole nanoseconds, or 1.1s would be 1100.0000000000002.
   total = Number(total.toFixed(6));
   return text.startsWith('-') && total > 0 ? -total : total;

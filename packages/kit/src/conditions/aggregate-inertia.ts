@@ -10,6 +10,7 @@ import {
   type Finding,
   type Problem,
 } from './aggregate-problem.ts';
+import { asReason } from './reason.ts';
 
 /** How long things must last before they show. */
 export interface Inertia {
@@ -42,7 +43,7 @@ export function findingsOf(
 ): Finding[] {
   const groups = new Map<string, { first: Problem; all: Problem[] }>();
   for (const problem of problems) {
-    const clock = clockOf({ ...headOf(problem), reason: problem.reason });
+    const clock = clockOf({ ...headOf(problem), reason: asReason(problem.reason) });
     ensure(groups, clock, () => ({ first: problem, all: [] })).all.push(problem);
   }
   const previous = new Map(timeline.previous.map((finding) => [clockOf(finding), finding]));

@@ -1,6 +1,7 @@
 // The words that `aggregate` is spoken in.
 import type { ConditionStatus } from '../api/condition.ts';
 import { truncate } from '../api/text.ts';
+import { asReason } from './reason.ts';
 
 /** The conditions that handlers report on. `Ready` follows from them. */
 export const ASPECTS = ['Available', 'Progressing', 'Degraded', 'Upgradeable'] as const;
@@ -55,7 +56,7 @@ export function statusOfProblem({ type, unknown }: Problem): ConditionStatus {
 /** The reason that all share. Joining different ones would give metrics a label without bounds. */
 export function commonReason(parts: readonly { readonly reason: string }[]): string {
   const [first, second] = new Set(parts.map(({ reason }) => reason));
-  return first !== undefined && second === undefined ? first : 'MultipleProblems';
+  return first !== undefined && second === undefined ? asReason(first) : 'MultipleProblems';
 }
 
 /** As many distinct lines as fit, and the number of the rest. */

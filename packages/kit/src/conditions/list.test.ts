@@ -1,6 +1,8 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { freeze } from '../api/json.ts';
 import { conditionsOf, getCondition, removeCondition, saysTheSame, setCondition } from './list.ts';
+import { summarize } from './summarize.ts';
 
 const [EARLY, LATE] = ['2026-01-01T00:00:00Z', '2026-01-02T03:04:05Z'];
 const [early, late] = [new Date(EARLY), new Date(Date.parse(LATE) + 678)];
@@ -64,12 +66,45 @@ test('a condition keeps its place, a new one goes last, and the list given is no
   expect(getCondition(undefined, 'Ready')).toBeUndefined();
 });
 
-test('only well-formed conditions are read from an object', () => {
+test('an unreadable status is Unknown, and an entry with no type is left out', () => {
   const good = { type: 'A', status: 'True' };
-  const conditions = [null, 'A', { type: 'B', status: true }, { status: 'True' }, good];
-  expect(conditionsOf({ status: { conditions } })).toEqual([good]);
-  expect(conditionsOf({ old: conditions }, ['old'])).toEqual([good]);
+  const odd = { type: 'B', status: true, reason: 7, severity: '', lastTransitionTime: null };
+  const conditions = [null, 'A', odd, { status: 'True' }, good];
+  const read = conditionsOf({ status: { conditions } });
+  expect(read).toStrictEqual([{ type: 'B', status: 'Unknown' }, good]);
+  expect(conditionsOf({ old: conditions }, ['old'])).toEqual(read);
   expect(conditionsOf({ status: { conditions: 'none' } })).toEqual([]);
+});
+
+test("whatever others wrote, it survives, and a summary of it is cautious and fits the server's limits", () => {
+  const anything = fc.oneof(fc.jsonValue({ maxDepth: 1 }), fc.string({ unit: 'binary' }));
+  const theirs = fc.record(
+    {
+      type: fc.constantFrom('A', '__proto__'),
+      status: fc.oneof(fc.constantFrom('True', 'False'), anything),
+      severity: fc.oneof(fc.constantFrom('', 'constructor', 'Info'), anything),
+      reason: anything,
+      message: anything,
+    },
+    { requiredKeys: ['type'] },
+  );
+  const holds = fc.property(fc.array(fc.oneof(theirs, anything)), (list: any) => {
+    const set = setCondition(freeze(list), summarize(list, { of: ['A'] }));
+    const { status, reason } = getCondition(set, 'Ready')!;
+    expect(status === 'True').toBe(list.find((item) => item?.type === 'A')?.status === 'True');
+    expect(reason).toMatch(/^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$/);
+    expect(removeCondition(set, 'Ready')).toEqual(list);
+  });
+  fc.assert(holds, { seed: 1, numRuns: 1000 });
+});
+
+test.each([
+  ['Waiting:For_2', 'Waiting:For_2'],
+  ['node not-ready', 'NodeNotReady'],
+  ['404', 'Code404'],
+  ['準備', 'Unspecified'],
+])('the reason %j is stored as %s', (reason, stored) => {
+  expect(setCondition([], { ...failing, reason })[0]?.reason).toBe(stored);
 });
 
 test('an empty field says the same as an absent one', () => {

@@ -4,9 +4,11 @@ import {
   type ConditionStatus,
   type Dialect,
 } from '../api/condition.ts';
-import { isRecord, listAt } from '../api/json.ts';
+import { isList, listAt } from '../api/json.ts';
 import { truncate } from '../api/text.ts';
 import { timestamp } from '../api/time.ts';
+import { asCondition, hasType } from './entry.ts';
+import { asReason } from './reason.ts';
 
 /** The reason that a condition has when all is well. */
 export const AS_EXPECTED = 'AsExpected';
@@ -27,31 +29,22 @@ export interface SetOptions {
   readonly now?: Date;
 }
 
-const LIMITS = {
-  standard: { reason: 1024, message: 32_768 },
-  severity: { reason: 256, message: 10_240 },
-};
-
-/** Whether a value has the two fields that make it a condition. */
-export function isCondition(value: unknown): value is Condition {
-  return (
-    isRecord(value) &&
-    typeof value.type === 'string' &&
-    (value.status === 'True' || value.status === 'False' || value.status === 'Unknown')
-  );
-}
-
-/** The well-formed conditions of any object, by default those in `status.conditions`. */
+/**
+ * The conditions of any object, by default those in `status.conditions`. An unreadable status is
+ * Unknown, and other unreadable fields are left out.
+ */
 export function conditionsOf(
   object: unknown,
   path: readonly string[] = STANDARD_CONDITIONS.path,
 ): Readonly<Condition>[] {
-  return listAt(object, path).filter(isCondition);
+  return listAt(object, path)
+    .map(asCondition)
+    .filter((condition) => condition !== undefined);
 }
 
-/** The condition of a type, if the list has one. */
+/** The first condition of a type, read as {@link conditionsOf} reads it. */
 export function getCondition(list: Conditions, type: string): Readonly<Condition> | undefined {
-  return list?.find((condition) => condition.type === type);
+  return asCondition(entriesOf(list).find((item) => hasType(item, type)));
 }
 
 /**
@@ -68,13 +61,14 @@ export function setCondition(
   const unmoved =
     dialect === 'standard' ? previous?.status === next.status : saysTheSame(previous, next);
   next.lastTransitionTime = (unmoved ? previous?.lastTransitionTime : undefined) ?? timestamp(now);
-  if (!previous) return [...(list ?? []), next];
-  return (list ?? []).map((condition) => (condition === previous ? next : condition));
+  const entries = entriesOf(list);
+  const index = entries.findIndex((item) => hasType(item, update.type));
+  return index < 0 ? [...entries, next] : entries.with(index, next);
 }
 
 /** The list without the condition of a type. */
 export function removeCondition(list: Conditions, type: string): Condition[] {
-  return (list ?? []).filter((condition) => condition.type !== type);
+  return entriesOf(list).filter((item) => !hasType(item, type));
 }
 
 /** Whether two conditions agree in all but their time. Two absent ones agree. */
@@ -85,16 +79,23 @@ export function saysTheSame(a: Condition | undefined, b: Condition | undefined):
   return fields.every((field) => (a[field] || '') === (b[field] || ''));
 }
 
+/** Whatever its type says, a list from someone else's object may be anything. */
+function entriesOf(list: Conditions): readonly Readonly<Condition>[] {
+  return isList(list) ? list : [];
+}
+
+/** Within the limits of Kubernetes' metav1.Condition, or of Cluster API's v1beta1 one. */
 function inDialect(update: ConditionUpdate, dialect: Dialect): Condition {
   const { type, observedGeneration } = update;
   const status = statusOf(update.status);
-  const reason = (update.reason ?? '').slice(0, LIMITS[dialect].reason);
-  const message = truncate(update.message ?? '', LIMITS[dialect].message);
   if (dialect === 'standard') {
-    if (!reason) throw new Error(`The condition ${type} needs a reason`);
+    if (!update.reason) throw new Error(`The condition ${type} needs a reason`);
+    const [reason, message] = [asReason(update.reason), truncate(update.message ?? '', 32_768)];
     const generation = observedGeneration === undefined ? {} : { observedGeneration };
     return { type, status, reason, message, ...generation };
   }
+  const reason = truncate(update.reason ?? '', 256);
+  const message = truncate(update.message ?? '', 10_240);
   return {
     type,
     status,

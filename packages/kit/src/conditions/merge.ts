@@ -1,6 +1,7 @@
 import type { Condition } from '../api/condition.ts';
-import { jsonEqual, valueAt } from '../api/json.ts';
-import { getCondition, isCondition, saysTheSame, type Conditions } from './list.ts';
+import { jsonEqual } from '../api/json.ts';
+import { asCondition, hasType } from './entry.ts';
+import { conditionsOf, getCondition, saysTheSame, type Conditions } from './list.ts';
 
 /** Three versions of one list of conditions. */
 export interface ConditionVersions {
@@ -22,14 +23,14 @@ export interface MergedConditions {
 
 /** Replays our changes to a list of conditions on top of another writer's. */
 export function mergeConditions(versions: ConditionVersions): MergedConditions {
-  const { before = [], after = [], latest, owned } = versions;
+  const { latest, owned } = versions;
+  const [before, after] = [conditionsOf(versions.before, []), conditionsOf(versions.after, [])];
   const merged = [...latest];
   const conflicts: string[] = [];
   for (const type of new Set([...after, ...before].map((condition) => condition.type))) {
     const [was, ours] = [getCondition(before, type), getCondition(after, type)];
-    const index = merged.findIndex((item) => valueAt(item, ['type']) === type);
-    const found = merged[index];
-    const theirs = isCondition(found) ? found : undefined;
+    const index = merged.findIndex((item) => hasType(item, type));
+    const theirs = asCondition(merged[index]);
 
     if (jsonEqual(was, ours)) continue;
     if (!jsonEqual(was, theirs) && saysTheSame(ours, theirs)) continue;

@@ -1,5 +1,6 @@
 import { pino, type DestinationStream, type Logger } from 'pino';
 import { isRecord } from '../api/json.ts';
+import { printable } from '../api/text.ts';
 
 export type { Logger };
 
@@ -23,7 +24,7 @@ export function createLogger(level: LogLevel, output: LogOutput = process.stderr
       timestamp: () => `,"time":"${new Date().toISOString()}"`,
       formatters: { level: (label) => ({ level: label }) },
     },
-    output.isTTY ? { write: (line) => output.write(readable(line)) } : output,
+    output.isTTY ? { write: (line) => output.write(printable(readable(line))) } : output,
   );
 }
 
@@ -32,7 +33,7 @@ function readable(line: string): string {
   if (!isRecord(record)) return line;
   const { time, level, msg, ...fields } = record;
   const details = Object.entries(fields).map(([key, value]) => `${key}=${JSON.stringify(value)}`);
-  // Quoted, because a message can hold someone else's control characters.
+  // Quoted, so that a line break in a message cannot pass for another line of the log.
   const message = JSON.stringify(String(msg)).slice(1, -1);
   const head = [String(time).slice(11, 23), String(level).toUpperCase().padEnd(5), message];
   return `${[...head, ...details].join(' ')}\n`;

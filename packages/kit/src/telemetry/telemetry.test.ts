@@ -5,19 +5,24 @@ function logged(isTTY: boolean): string[] {
   const lines: string[] = [];
   const log = createLogger('info', { isTTY, write: (line) => void lines.push(line) });
   log.debug('hidden');
-  log.child({ name: 'a\nb' }).warn('it \u001b[2Jbroke');
+  log.child({ name: 'a\nb\u202e' }).warn('it \u001b[2J\u009bbroke');
   return lines;
 }
 
 test('a log line is JSON with a named level and a readable time', () => {
   expect(logged(false).map((line) => JSON.parse(line))).toEqual([
-    { level: 'warn', time: expect.stringMatching(/T.*Z$/), name: 'a\nb', msg: 'it \u001b[2Jbroke' },
+    {
+      level: 'warn',
+      time: expect.stringMatching(/T.*Z$/),
+      name: 'a\nb\u202e',
+      msg: 'it \u001b[2J\u009bbroke',
+    },
   ]);
 });
 
 test('a terminal gets one line of text, with control characters escaped', () => {
   expect(logged(true).map((line) => line.replace(/^[\d:.]{12} /, ''))).toEqual([
-    'WARN  it \\u001b[2Jbroke name="a\\nb"\n',
+    'WARN  it \\u001b[2J\\u009bbroke name="a\\nb\\u202e"\n',
   ]);
 });
 

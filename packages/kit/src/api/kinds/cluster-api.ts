@@ -1,6 +1,6 @@
 // Cluster API's Cluster, and the labels and annotations that all its providers honour.
 import type { Condition } from '../condition.ts';
-import type { Frozen } from '../json.ts';
+import { listAt, textAt, type Frozen } from '../json.ts';
 import { externalKind, kindOf, kindText, type DeclaredKind } from '../kind.ts';
 import type { KubeObject } from '../object.ts';
 
@@ -70,6 +70,10 @@ export function isInfrastructureProvisioned({ status }: Frozen<Cluster>): boolea
 
 /** Whether a Cluster's control plane has come up at least once. */
 export function isControlPlaneInitialized({ status }: Frozen<Cluster>): boolean {
-  const condition = status?.conditions?.find(({ type }) => type === 'ControlPlaneInitialized');
-  return status?.initialization?.controlPlaneInitialized ?? condition?.status === 'True';
+  const condition = listAt(status, ['conditions']).find(
+    (item) => textAt(item, ['type']) === 'ControlPlaneInitialized',
+  );
+  return (
+    status?.initialization?.controlPlaneInitialized ?? textAt(condition, ['status']) === 'True'
+  );
 }
