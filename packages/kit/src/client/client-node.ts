@@ -1,10 +1,10 @@
 // Connects through the KubeConfig of a program that already uses @kubernetes/client-node.
 import type { RequestOptions } from 'node:https';
-import { isRecord } from '../api/json.ts';
-import { messageOf } from '../api/text.ts';
+import { isRecord, textAt } from '../api/json.ts';
 import { FILE_REUSE_MS, refreshing } from './credentials.ts';
 import { CredentialsError } from './errors.ts';
 import type { Connection } from './transport.ts';
+import { proxyUrl, serverUrl } from './urls.ts';
 
 /** As much of client-node's `KubeConfig`, 1.x or 2.x, as a connection needs. */
 export interface KubeConfigLike {
@@ -23,7 +23,7 @@ export interface KubeConfigLike {
 export async function connectionOf(config: KubeConfigLike): Promise<Connection> {
   const context = config.getCurrentContext();
   const cluster = config.getCurrentCluster();
-  if (!cluster) throw new CredentialsError('The KubeConfig has no current cluster');
+  if (!cluster) throw refuse('has no current cluster');
   const namespace = config.getContextObject(context)?.namespace ?? 'default';
 
   const applied = async (): Promise<{
@@ -32,13 +32,13 @@ export async function connectionOf(config: KubeConfigLike): Promise<Connection> 
   }> => {
     // Otherwise another cluster's credentials would be sent to this one.
     if (config.getCurrentContext() !== context) {
-      throw new CredentialsError(`The KubeConfig has left the context "${context}"; connect again`);
+      throw refuse(`has left the context "${context}"; connect again`);
     }
     const options: RequestOptions = {};
     await config.applyToHTTPSOptions(options).catch((cause: unknown) => {
-      throw new CredentialsError(`The KubeConfig gave no credentials: ${messageOf(cause)}`, {
-        cause,
-      });
+      // The library's errors about a plugin quote what it printed, which may be a token.
+      const why = textAt(cause, ['code']) ?? 'run its credential plugin by hand to see why';
+      throw refuse(`gave no credentials: ${why}`);
     });
     const given = Object.entries(isRecord(options.headers) ? options.headers : {});
     return {
@@ -51,11 +51,11 @@ export async function connectionOf(config: KubeConfigLike): Promise<Connection> 
 
   const { authorization: _, ...impersonation } = (await applied()).headers;
   return {
-    server: new URL(cluster.server),
+    server: serverUrl(cluster.server, refuse),
     namespace,
     serverName: cluster.tlsServerName,
     skipTlsVerify: cluster.skipTLSVerify ?? false,
-    proxy: cluster.proxyUrl ? new URL(cluster.proxyUrl) : undefined,
+    proxy: proxyUrl(cluster.proxyUrl, refuse),
     headers: impersonation,
     credentials: refreshing(async () => {
       const { options, headers } = await applied();
@@ -67,6 +67,10 @@ export async function connectionOf(config: KubeConfigLike): Promise<Connection> 
       return { credentials: { authorization, ca, cert, key }, until: Date.now() + FILE_REUSE_MS };
     }),
   };
+}
+
+function refuse(problem: string): CredentialsError {
+  return new CredentialsError(`The KubeConfig ${problem}`);
 }
 
 function pemOf(value: unknown): string | undefined {

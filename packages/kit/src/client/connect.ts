@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { connectionOf, type KubeConfigLike } from './client-node.ts';
 import { Client, type ClientOptions } from './client.ts';
-import { bearer, FILE_REUSE_MS, readCredentialFile, refreshing } from './credentials.ts';
+import { bearer, FILE_REUSE_MS, readCredentialFile, refreshing, shownPath } from './credentials.ts';
 import { CredentialsError } from './errors.ts';
 import { readContext } from './kubeconfig-file.ts';
 import { connectionFor } from './kubeconfig.ts';
@@ -43,7 +43,7 @@ async function findConnection({ kubeconfig, context }: ConnectOptions): Promise<
   if (KUBECONFIG) {
     const files = KUBECONFIG.split(delimiter).filter((file) => existsSync(file));
     if (files.length > 0) return fromFiles(files);
-    throw new CredentialsError(`KUBECONFIG names no file that exists: ${KUBECONFIG}`);
+    throw new CredentialsError(`KUBECONFIG names no file that exists: ${shownPath(KUBECONFIG)}`);
   }
   if (host && port && context === undefined) return podConnection(host, port);
   const homeFile = join(homedir(), '.kube', 'config');
@@ -60,7 +60,7 @@ export async function podConnection(
   folder = SERVICE_ACCOUNT_FOLDER,
 ): Promise<Connection> {
   const read = (file: string): Promise<string> =>
-    readCredentialFile(join(folder, file), `the service account's ${file}`);
+    readCredentialFile(join(folder, file), `the service account's ${join(folder, file)}`);
   return {
     server: new URL(`https://${isIPv6(host) ? `[${host}]` : host}:${port}`),
     namespace: (await read('namespace')).trim(),

@@ -49,13 +49,22 @@ export function refreshing(load: () => Promise<Expiring>): CredentialSource {
   };
 }
 
-/** Reads a file that credentials depend on. `what` names it in the error. */
+/**
+ * Reads a file that credentials depend on. `what` names it in the error, and its path does not,
+ * since people paste tokens and keys where a path belongs.
+ */
 export async function readCredentialFile(path: string, what: string): Promise<string> {
-  try {
-    return await readFile(path, 'utf8');
-  } catch (error) {
-    throw new CredentialsError(`Cannot read ${what}: ${messageOf(error)}`, { cause: error });
-  }
+  const text = await readFile(path, 'utf8').catch((error: unknown) => {
+    const [, cause = 'its name is not a path'] = /^E[A-Z]+: ([^,]+)/.exec(messageOf(error)) ?? [];
+    throw new CredentialsError(`Cannot read ${what}: ${cause}`);
+  });
+  if (text.includes('\0')) throw new CredentialsError(`Save ${what} as UTF-8 text`);
+  return text.replaceAll(/\r\n?/g, '\n');
+}
+
+/** The name of a kubeconfig file for a message, unless a kubeconfig itself stands in its place. */
+export function shownPath(path: string): string {
+  return /[\n{]|: |[A-Za-z\d+]{100}/.test(path) ? "(what looks like a file's contents)" : path;
 }
 
 /** The Authorization header for a token. */

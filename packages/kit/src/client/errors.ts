@@ -1,6 +1,7 @@
 import { textAt, valueAt } from '../api/json.ts';
 import { kindText, type Kind } from '../api/kind.ts';
 import { messageOf, truncate } from '../api/text.ts';
+import { redacted } from './redact.ts';
 
 /** The API server answered, and the answer was no. */
 export class ApiError extends Error {
@@ -12,8 +13,9 @@ export class ApiError extends Error {
   /** The Status object's `details`, unchecked. */
   readonly details: unknown;
 
-  /** `body` is a Status object, or whatever text came in its place. */
-  constructor(code: number, body: unknown, request: string) {
+  /** `answer` is a Status object, or whatever text came in its place. */
+  constructor(code: number, answer: unknown, request: string) {
+    const body = redacted(answer, request);
     const said = typeof body === 'string' ? truncate(body.trim(), 200) : '';
     super(textAt(body, ['message']) ?? `${request} got HTTP ${code}${said && `: ${said}`}`);
     this.code = code;

@@ -1,16 +1,18 @@
 // What a kubeconfig context means for a connection.
+import { X509Certificate } from 'node:crypto';
 import { isRecord } from '../api/json.ts';
 import {
   bearer,
   FILE_REUSE_MS,
-  readCredentialFile,
   refreshing,
   type Credentials,
   type CredentialSource,
 } from './credentials.ts';
 import { runExecPlugin, type ExecPlugin } from './exec-plugin.ts';
-import type { KubeconfigContext, Section } from './kubeconfig-file.ts';
+import type { KubeconfigContext } from './kubeconfig-file.ts';
+import type { Section } from './kubeconfig-section.ts';
 import type { Connection } from './transport.ts';
+import { proxyUrl, serverUrl } from './urls.ts';
 
 /** The connection that a context describes. */
 export async function connectionFor(context: KubeconfigContext): Promise<Connection> {
@@ -27,47 +29,58 @@ export async function connectionFor(context: KubeconfigContext): Promise<Connect
   const { authorization, cert, ca } = await files.current();
   const usesPlugin = exec && !authorization && !cert;
   return {
-    server: urlOf(cluster, 'server', ['https:', 'http:']),
+    server: serverUrl(cluster.required('server'), (problem) => cluster.error(problem)),
     namespace,
     serverName: cluster.text('tls-server-name'),
     skipTlsVerify: cluster.flag('insecure-skip-tls-verify'),
-    proxy: cluster.text('proxy-url')
-      ? urlOf(cluster, 'proxy-url', ['http:', 'https:', 'socks5:'])
-      : undefined,
+    proxy: proxyUrl(cluster.text('proxy-url'), (problem) => cluster.error(problem)),
     headers: impersonation(user),
     credentials: usesPlugin ? pluginCredentials(pluginOf(exec, cluster, ca), files) : files,
   };
 }
 
-function urlOf(cluster: Section, field: string, protocols: readonly string[]): URL {
-  const text = cluster.required(field).trim();
-  const url = URL.parse(text.includes('://') ? text : `${protocols[0]}//${text}`);
-  if (url && protocols.includes(url.protocol)) return url;
-  throw cluster.error(`needs a URL for "${field}" that starts with ${protocols.join('// or ')}//`);
-}
-
 async function storedCredentials({ cluster, user }: KubeconfigContext): Promise<Credentials> {
-  const tokenFile = user.path('tokenFile');
-  const token = tokenFile ? await readCredentialFile(tokenFile, 'tokenFile') : user.text('token');
+  const token = (await user.file('tokenFile')) ?? user.text('token');
   const username = user.text('username');
   const basic = Buffer.from(`${username}:${user.text('password') ?? ''}`).toString('base64');
-  const [cert, key] = [await pem(user, 'client-certificate'), await pem(user, 'client-key')];
+  const [cert, key] = [
+    await certificate(user, 'client-certificate'),
+    await pem(user, 'client-key'),
+  ];
+  if (key && /^(-----BEGIN |Proc-Type: 4,)ENCRYPTED/m.test(key)) {
+    throw user.error('has a client key with a passphrase, which is not supported');
+  }
   if (!cert !== !key) throw user.error('needs both a client certificate and its key');
   return {
     authorization: token === undefined ? username && `Basic ${basic}` : bearer(token),
     cert,
     key,
-    ca: await pem(cluster, 'certificate-authority'),
+    ca: await certificate(cluster, 'certificate-authority'),
   };
 }
 
 async function pem(section: Section, field: string): Promise<string | undefined> {
-  const [data, file] = [section.text(`${field}-data`), section.path(field)];
-  const content = data
-    ? Buffer.from(data, 'base64').toString()
-    : file && (await readCredentialFile(file, field));
+  const data = section.text(`${field}-data`);
+  const content = data ? Buffer.from(data, 'base64').toString() : await section.file(field);
   if (content === undefined || content.includes('-----BEGIN')) return content;
-  throw section.error(data ? `needs base64 of PEM for "${field}-data"` : `needs PEM in ${file}`);
+  throw section.error(
+    data ? `needs base64 of PEM for "${field}-data"` : `needs PEM in the file in "${field}"`,
+  );
+}
+
+/** TLS skips a CA that it cannot read, and then blames the server's certificate. */
+async function certificate(section: Section, field: string): Promise<string | undefined> {
+  const content = await pem(section, field);
+  if (content === undefined || isCertificate(content)) return content;
+  throw section.error(`has a "${field}" that is cut short, or is not a certificate`);
+}
+
+function isCertificate(content: string): boolean {
+  try {
+    return new X509Certificate(content).raw.length > 0;
+  } catch {
+    return false;
+  }
 }
 
 function pluginOf(exec: Section, cluster: Section, ca: string | undefined): ExecPlugin {
@@ -118,6 +131,10 @@ function impersonation(user: Section): Record<string, string | string[]> {
       extras?.texts(key) ?? [],
     ]),
   ];
+  // A header cannot carry anything else, so the server would see another name.
+  if (headers.flat(2).some((text) => /[^ -~]/.test(text ?? ''))) {
+    throw user.error('can impersonate only names in printable ASCII');
+  }
   return Object.fromEntries(
     headers.flatMap(([name, value]) => (value?.length ? [[name, value]] : [])),
   );

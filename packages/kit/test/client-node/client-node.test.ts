@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import * as k8s from '@kubernetes/client-node';
 import { expect, onTestFinished, test } from 'vitest';
 import * as z from 'zod';
@@ -52,6 +53,18 @@ test("a KubeConfig's client certificate and impersonation are used", async () =>
   expect(await whoAmI(await connected(config))).toBe('ada');
   config.users[0].impersonateUser = 'grace';
   expect(await whoAmI(await connected(config))).toBe('grace');
+});
+
+test("a KubeConfig's broken plugin or proxy is not quoted", async () => {
+  const [plugged, proxied] = [configFor(), configFor()];
+  const exec = { command: process.execPath, args: ['-p', '"HUSH"'] };
+  plugged.users = [{ name: plugged.users[0].name, exec }];
+  proxied.clusters[0].proxyUrl = 'http://ada:HUSH@127.0.0.1:port';
+  for (const kubeconfig of [plugged, proxied]) {
+    const error = await connect({ kubeconfig }).catch((thrown) => thrown);
+    expect(error.name).toBe('CredentialsError');
+    expect(inspect(error)).not.toContain('HUSH');
+  }
 });
 
 test("a KubeConfig that has moved to another context lends that one's credentials to nobody", async () => {

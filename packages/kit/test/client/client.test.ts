@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { waitFor } from '@deckhands/testkit';
 import { afterAll, describe, expect, test } from 'vitest';
-import { ConfigMap, Deployment, Namespace, Pod } from '../../src/api/kinds/index.ts';
+import { ConfigMap, Deployment, Namespace, Pod, Role } from '../../src/api/kinds/index.ts';
 import { compileSelector } from '../../src/api/selector.ts';
 import * as kit from '../../src/client/index.ts';
 import { crdFor } from '../patch/support.ts';
@@ -129,9 +129,21 @@ describe('writes', () => {
     expect(warnings).toEqual([String.raw`unknown field "né, \"w\""`, 'unknown field "newer"']);
   });
 
+  test.each(['a?watch=1', 'a#b', 'A b+é', '...', '__proto__', 'a,b=c\\'])(
+    'the name %j addresses just that object',
+    async (name) => {
+      const role = await client.create(manifest(Role, { metadata: { namespace, name } }));
+      expect(await client.get(Role, { namespace, name })).toEqual(role);
+      expect(await client.delete(role)).toEqual({ outcome: 'deleted' });
+    },
+  );
+
   test.each([
     [{ namespace, name: '' }, 'not a valid name'],
+    [{ namespace, name: '.' }, 'not a valid name'],
     [{ namespace, name: '..' }, 'not a valid name'],
+    [{ namespace, name: '%2e%2e' }, 'not a valid name'],
+    [{ namespace: '..', name: 'a' }, 'not a valid name'],
     [{ namespace, name: 'a/status' }, 'not a valid name'],
     [{ namespace }, 'needs a name'],
     [{ name: 'a' }, 'needs a namespace'],
