@@ -21,7 +21,21 @@ export type PatchResult<T> =
   | { readonly outcome: 'gone'; readonly object?: undefined };
 
 const MAX_CONFLICTS = 10;
-const SERVER_FIELDS = ['resourceVersion', 'generation', 'managedFields'];
+
+/** The fields of metadata that the server changes with a write. */
+export const SERVER_FIELDS: ReadonlySet<unknown> = new Set([
+  'resourceVersion',
+  'generation',
+  'managedFields',
+]);
+
+/** One request that succeeded. */
+export interface SavedPatch<T> {
+  readonly base: T;
+  readonly patch: JsonObject;
+  readonly stored: T;
+  readonly subresource: string | undefined;
+}
 
 /**
  * Writes what `desire` makes of an object: status first, then the rest, each as the smallest merge
@@ -32,7 +46,7 @@ export async function guardedWrite<T extends KubeObject>(
   start: T,
   desire: (latest: T) => T,
   options: RequestOptions,
-  onStatusSaved?: (latest: T) => void,
+  onSaved?: (saved: SavedPatch<T>) => void,
 ): Promise<PatchResult<T>> {
   let latest = start;
   let undoStatus: JsonObject | undefined;
@@ -41,7 +55,9 @@ export async function guardedWrite<T extends KubeObject>(
     // On /status the server ignores a uid in the patch, so only this stops a write to a new
     // object of the same name.
     setValueAt(patch, ['metadata', 'resourceVersion'], latest.metadata.resourceVersion);
-    latest = trusted(await client.patch(latest, { merge: patch }, { ...options, subresource }));
+    const base = latest;
+    latest = trusted(await client.patch(base, { merge: patch }, { ...options, subresource }));
+    onSaved?.({ base, patch, stored: latest, subresource });
   };
 
   for (let conflicts = 1; ; conflicts++) {
@@ -52,7 +68,6 @@ export async function guardedWrite<T extends KubeObject>(
       if (status && !undoStatus) {
         await send(status, 'status');
         undoStatus = diff(statusOf(latest), statusOf(seen)) ?? {};
-        onStatusSaved?.(latest);
       }
       if (rest) await send(rest);
       if (!rest && !undoStatus) return { outcome: 'unchanged', object: latest };
@@ -102,8 +117,7 @@ function comparable(object: KubeObject, other: KubeObject): object {
   const isEmpty = (value: unknown): boolean => jsonEqual(value ?? [], []) || jsonEqual(value, {});
   const fields = Object.entries(object.metadata).filter(
     ([name, value]) =>
-      !SERVER_FIELDS.includes(name) &&
-      !(isEmpty(value) && isEmpty(valueAt(other.metadata, [name]))),
+      !SERVER_FIELDS.has(name) && !(isEmpty(value) && isEmpty(valueAt(other.metadata, [name]))),
   );
   return { ...object, metadata: Object.fromEntries(fields) };
 }

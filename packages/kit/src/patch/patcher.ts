@@ -1,8 +1,10 @@
 import { STANDARD_CONDITIONS } from '../api/condition.ts';
-import { thaw, valueAt } from '../api/json.ts';
+import { thaw, trusted, valueAt } from '../api/json.ts';
 import type { KubeObject } from '../api/object.ts';
 import type { RequestOptions } from '../client/transport.ts';
+import { Alterations } from './alterations.ts';
 import { guardedWrite, type PatchClient, type PatchResult } from './guarded-write.ts';
+import { applyPatch, diff } from './merge-patch.ts';
 import { rebase, type Ownership } from './rebase.ts';
 
 /** Which conditions a {@link Patcher} owns. */
@@ -17,6 +19,7 @@ export interface PatcherOptions {
 export class Patcher<T extends KubeObject> {
   readonly #client: PatchClient;
   readonly #ownership: Ownership;
+  readonly #alterations = new Alterations();
   #saved: T;
   /** What the server last had, until it says that the object is gone. */
   #latest: T | undefined;
@@ -42,11 +45,17 @@ export class Patcher<T extends KubeObject> {
   async save(draft: T, options: RequestOptions = {}): Promise<PatchResult<T>> {
     if (!this.#latest) return { outcome: 'gone' };
     const [before, after] = [this.#saved, snapshot(draft)];
-    const desire = (latest: T): T => rebase({ before, after, latest }, this.#ownership);
-    const result = await guardedWrite(this.#client, this.#latest, desire, options, (latest) => {
+    const desire = (latest: T): T => {
+      const seen = this.#alterations.undoneIn(latest, before);
+      const merged = rebase({ before, after, latest: seen }, this.#ownership);
+      return seen === latest ? merged : trusted(applyPatch(latest, diff(seen, merged) ?? {}));
+    };
+    const result = await guardedWrite(this.#client, this.#latest, desire, options, (saved) => {
+      this.#alterations.note(applyPatch(saved.base, saved.patch), saved.stored);
+      if (saved.subresource !== 'status') return;
       // The next request may fail, and what this one saved stays saved.
       this.#saved = { ...before, status: valueAt(after, ['status']) };
-      this.#latest = latest;
+      this.#latest = saved.stored;
     });
     this.#saved = after;
     this.#latest = result.object && snapshot(result.object);

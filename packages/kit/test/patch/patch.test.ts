@@ -1,7 +1,7 @@
 import { waitFor } from '@deckhands/testkit';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { freeze } from '../../src/api/json.ts';
-import { ConfigMap } from '../../src/api/kinds/index.ts';
+import { ConfigMap, NetworkPolicy } from '../../src/api/kinds/index.ts';
 import { connect, kindOf, TransportError } from '../../src/client/index.ts';
 import { setCondition } from '../../src/conditions/list.ts';
 import * as patch from '../../src/patch/index.ts';
@@ -264,6 +264,41 @@ describe('Patcher', () => {
     delete draft.metadata.labels;
     const { metadata } = (await patcher.save(draft)).object;
     expect([metadata.finalizers, metadata.labels]).toEqual([[THEIRS], { theirs: 'a' }]);
+  });
+
+  describe('when the server adds defaults and drops empty fields', () => {
+    const allow = (...ports) => [{ ports: ports.map((port) => ({ port })) }];
+
+    async function afterOneSave() {
+      const { proxy, client } = await proxied();
+      const draft = await create(other, { spec: { podSelector: {} } }, NetworkPolicy);
+      const patcher = new Patcher(client, draft);
+      Object.assign(draft.spec, { ingress: allow(80), egress: [] });
+      const { object } = await patcher.save(draft);
+      expect(object.spec.ingress[0].ports).toEqual([{ port: 80, protocol: 'TCP' }]);
+      return { proxy, draft, patcher };
+    }
+
+    test('it changes those values again, and does not send them until then', async () => {
+      const { proxy, draft, patcher } = await afterOneSave();
+      await label(draft, { changed: 'meanwhile' });
+      setLabel(draft, 'ours', 'a');
+      await patcher.save(draft);
+      expect(patchesSeenBy(proxy).at(-1).patch).toEqual({ metadata: { labels: { ours: 'a' } } });
+
+      Object.assign(draft.spec, { ingress: allow(80, 443), egress: allow(53) });
+      await patcher.save(draft);
+      expect(await read(draft)).toMatchObject({ spec: draft.spec });
+    });
+
+    test("it still sees another writer's change to them, also after other saves", async () => {
+      const { draft, patcher } = await afterOneSave();
+      await other.patch(draft, { merge: { spec: { ingress: allow(80, 22) } } });
+      setLabel(draft, 'ours', 'a');
+      await patcher.save(draft);
+      draft.spec.ingress = allow(443);
+      await expect(patcher.save(draft)).rejects.toThrow('Another writer changed spec.ingress');
+    });
   });
 
   // https://github.com/kubernetes-sigs/cluster-api/issues/3260
