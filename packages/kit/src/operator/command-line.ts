@@ -1,5 +1,5 @@
-import { messageOf } from '../api/text.ts';
-import { helpText, parseArguments, type Invocation } from './arguments.ts';
+import { messageOf, printable } from '../api/text.ts';
+import { parseArguments, type Invocation } from './arguments.ts';
 import { crdsOf, rolesOf } from './manifests.ts';
 import type { Flags, OperatorOptions } from './options.ts';
 import { plan, type PlanEntry } from './plan.ts';
@@ -7,6 +7,7 @@ import { describePlan, toYaml } from './print.ts';
 import { release } from './release.ts';
 import { controllersOf } from './setup.ts';
 import { start, type RunningOperator } from './start.ts';
+import { helpText } from './usage.ts';
 
 /** What a command leaves on standard output and standard error, and its exit code. */
 export interface CommandResult {
@@ -26,13 +27,13 @@ export async function runCommandLine<F extends Flags>(
   } catch (error) {
     return {
       code: 2,
-      error: `${options.name}: ${messageOf(error)}\nSee ${options.name} --help.\n`,
+      error: `${options.name}: ${printable(messageOf(error))}\nSee ${options.name} --help.\n`,
     };
   }
   try {
     return await runCommand(options, invocation);
   } catch (error) {
-    return { code: 1, error: `${options.name}: ${messageOf(error)}\n` };
+    return { code: 1, error: `${options.name}: ${printable(messageOf(error))}\n` };
   }
 }
 
@@ -47,7 +48,7 @@ async function runCommand<F extends Flags>(
     code: entries.some(({ error }) => error !== undefined) ? 1 : 0,
     out:
       output === 'json'
-        ? `${JSON.stringify(entries, undefined, 2)}\n`
+        ? `${printable(JSON.stringify(entries, undefined, 2))}\n`
         : await describePlan(entries),
   });
 

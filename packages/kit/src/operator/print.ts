@@ -1,11 +1,17 @@
+import { printable } from '../api/text.ts';
 import type { PlanEntry } from './plan.ts';
 
 /** Objects as one YAML stream. */
 export async function toYaml(documents: readonly unknown[]): Promise<string> {
   // Loaded on demand, because a running operator never prints YAML.
   const { stringify } = await import('yaml');
-  // Kubernetes reads YAML 1.1, in which a bare `no` or `on` is a boolean.
-  const options = { aliasDuplicateObjects: false, lineWidth: 0, version: '1.1' } as const;
+  // Kubernetes takes a bare `no` for a boolean, as YAML 1.1 does, and `0o17` for a number, as 1.2 does.
+  const options = {
+    aliasDuplicateObjects: false,
+    lineWidth: 0,
+    version: '1.1',
+    compat: 'core',
+  } as const;
   return documents.map((document) => stringify(document, options)).join('---\n');
 }
 
@@ -14,7 +20,7 @@ export async function describePlan(entries: readonly PlanEntry[]): Promise<strin
   if (entries.length === 0) return 'There are no objects to reconcile.\n';
   const blocks = await Promise.all(entries.map(describeEntry));
   // Names and messages are other people's text, which must not drive the terminal.
-  return blocks.join('\n').replaceAll(/[^\n\P{Cc}]/gu, '\uFFFD');
+  return printable(blocks.join('\n'));
 }
 
 async function describeEntry(entry: PlanEntry): Promise<string> {
