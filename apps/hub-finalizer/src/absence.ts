@@ -13,6 +13,15 @@ import { CustomResourceDefinition } from '@deckhands/kit/kinds';
 
 const CrdNames = identityView(CustomResourceDefinition);
 
+/** Those with a dot. Other groups under k8s.io, such as the Gateway API's, come from CRDs. */
+const BUILT_IN_GROUPS = new Set(
+  `admissionregistration apiextensions apiregistration authentication authorization certificates
+  coordination discovery events flowcontrol.apiserver internal.apiserver networking node
+  rbac.authorization resource scheduling storage storagemigration`
+    .split(/\s+/)
+    .map((name) => `${name}.k8s.io`),
+);
+
 /** A CRD's kind and plural in lower case. They never change, and its metadata lacks the kind. */
 const spellings = new WeakMap<Identity, readonly string[]>();
 
@@ -30,8 +39,8 @@ export async function listUnlessAbsent<T>(
     return await list();
   } catch (error) {
     if (!isNotInstalled(error)) throw error;
-    // Only built-in groups have no dot, so this is a misspelling or an API that is switched off.
-    if (!kind.group.includes('.')) throw error;
+    // No CRD was removed, so this is a misspelling or an API that is switched off.
+    if (!kind.group.includes('.') || BUILT_IN_GROUPS.has(kind.group)) throw error;
   }
   const crds =
     listCached?.(CrdNames) ?? (await live.list(CustomResourceDefinition, { metadataOnly: true }));

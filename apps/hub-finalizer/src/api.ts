@@ -24,6 +24,8 @@ export const OPERATOR_NAME = 'hub-finalizer';
 export const MAX_LISTED_TARGETS = 20;
 /** How many blockers a target's status lists, and how many finalizers of each. */
 export const MAX_LISTED_BLOCKERS = 5;
+/** The wait when the server and the cache disagree, or someone recreates what is deleted. */
+export const SETTLING_MS = 1000;
 
 const notAGuard: ValidationRule = {
   rule: "!(self.kind == 'DeletionGuard' && self.apiVersion.startsWith('deckhands.dev/'))",
@@ -92,6 +94,12 @@ const rule = withRules(
   notAGuard,
 );
 
+// Compiling is slow, and few expressions are remembered.
+const rules = withRules(z.array(rule).min(1).max(32), {
+  rule: 'self.map(each, has(each.match) ? size(each.match) : 0).sum() <= 16384',
+  message: 'the match expressions may have 16384 characters in all',
+});
+
 const finalizer = withRules(qualifiedName, {
   rule: "self.contains('/') && !self.matches('^([^/]*[.])?(deckhands[.]dev|kubernetes[.]io|k8s[.]io)/')",
   message: 'needs a domain of your own, as in example.com/cleanup',
@@ -111,7 +119,7 @@ const timeout = z.object({
 const spec = withRules(
   z.object({
     target: target.describe('What to keep.'),
-    dependents: keyedBy(z.array(rule).min(1).max(32), 'name').describe(
+    dependents: keyedBy(rules, 'name').describe(
       'What must go first. An object counts if it passes every test of any one entry.',
     ),
     mode: z
@@ -196,6 +204,11 @@ export const DeletionGuard = defineKind({
   ],
 });
 export type DeletionGuard = ObjectOf<typeof DeletionGuard>;
+
+/** A stored spec, unless it does not fit the schema, as on an older or looser CRD. */
+export function validSpec(stored: unknown): Guard['spec'] | undefined {
+  return spec.safeParse(stored).data;
+}
 
 /** As much of a guard as its rules need. */
 export interface Guard {

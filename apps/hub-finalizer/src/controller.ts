@@ -1,18 +1,21 @@
 import { can, controller, NamespaceNames, settleEach, Unavailable } from '@deckhands/kit';
 import { CustomResourceDefinition } from '@deckhands/kit/kinds';
-import { CONDITIONS, DeletionGuard, MAX_LISTED_TARGETS, type GuardContext } from './api.ts';
+import {
+  CONDITIONS,
+  DeletionGuard,
+  MAX_LISTED_TARGETS,
+  SETTLING_MS,
+  type GuardContext,
+} from './api.ts';
 import { turnsOnDependents, type Facts } from './decision.ts';
 import { Census } from './dependents.ts';
 import { evidenceFor } from './evidence.ts';
 import { DenyPolicy, missingPolicy, weaknessOf } from './protection.ts';
 import { report } from './report.ts';
+import { restAfter } from './rest.ts';
 import { findTargets, markedLive } from './targets.ts';
-import { SETTLING_MS, tend, type Standing } from './tend.ts';
+import { tend, type Standing } from './tend.ts';
 import { Guards } from './views.ts';
-
-// A pass costs time in proportion to what remains, so resting likewise keeps a drain's CPU linear.
-// No server deletes this fast, so the rest is over before the last dependent goes.
-const DEPENDENTS_PER_RESTING_MS = 5;
 
 /** Looks after each guard's targets. */
 export const guards = controller(DeletionGuard, {
@@ -76,12 +79,6 @@ async function pass(guard: DeletionGuard, ctx: GuardContext): Promise<Standing[]
   await report(ctx, guard, standings, problems);
 
   if (standings.some(({ hasFailed }) => hasFailed)) ctx.retry();
-  if (!standings.some(({ hasDeleted }) => hasDeleted)) {
-    const most = standings.reduce(
-      (max, { survey }) => Math.max(max, survey?.remaining.length ?? 0),
-      0,
-    );
-    ctx.rest(Math.floor(most / DEPENDENTS_PER_RESTING_MS));
-  }
+  ctx.rest(restAfter(standings));
   return standings;
 }

@@ -3,6 +3,7 @@ import {
   cycleThrough,
   hasFinalizer,
   isTerminating,
+  kindKey,
   kindOf,
   nameOf,
   Unavailable,
@@ -14,10 +15,12 @@ import { Census } from './dependents.ts';
 import { holdsByFinalizer, holdsByLabel, keysOn } from './marks.ts';
 import type { Survey } from './survey.ts';
 import { targetLens } from './targets.ts';
-import { Guards, lensOn, type Observed } from './views.ts';
+import { lensOn, validGuards, type Observed } from './views.ts';
 
 /** How many guarded objects one search follows, besides the target. */
 const MAX_GUARDED = 100;
+/** Anyone can name any kind as an owner, and each kind that is read costs a watch. */
+const MAX_OWNER_KINDS = 16;
 
 /** An object that something waits for. */
 interface Wait {
@@ -37,6 +40,7 @@ export async function findCycle(
   const idOf = ({ object }: Wait): string => object.metadata.uid;
   const first = waitsIn(survey);
   const graph = new Map([[target.metadata.uid, first]]);
+  const ownerKinds = new Set<string>();
   let guarded = 0;
   // Iteration reaches the entries that it adds.
   for (const waits of graph.values()) {
@@ -44,7 +48,7 @@ export async function findCycle(
       if (graph.has(idOf(wait))) continue;
       const follows = keysOn(wait.object).length > 0 && ++guarded <= MAX_GUARDED;
       const held = follows ? await guardWaits(ctx, wait.object) : [];
-      graph.set(idOf(wait), [...held, ...kubernetesWaits(ctx, wait, target)]);
+      graph.set(idOf(wait), [...held, ...kubernetesWaits(ctx, wait, target, ownerKinds)]);
     }
   }
 
@@ -71,7 +75,7 @@ async function guardWaits(ctx: GuardContext, object: Observed): Promise<Wait[]> 
     guard.spec.target.kind === object.kind &&
     (holdsByFinalizer(object, guard) || holdsByLabel(object, guard));
   const waits = [];
-  for (const guard of ctx.list(Guards).filter(holds)) {
+  for (const guard of validGuards(ctx).filter(holds)) {
     const target = ctx.attempt(() => ctx.get(targetLens(guard).view, object.metadata));
     if (!target || target instanceof Unavailable) continue;
     const census = await Census.cached(ctx, guard, 1);
@@ -81,7 +85,12 @@ async function guardWaits(ctx: GuardContext, object: Observed): Promise<Wait[]> 
 }
 
 /** What the garbage collector and the namespace controller make an object wait for. */
-function kubernetesWaits(ctx: GuardContext, { object, isDoomed }: Wait, target: Observed): Wait[] {
+function kubernetesWaits(
+  ctx: GuardContext,
+  { object, isDoomed }: Wait,
+  target: Observed,
+  ownerKinds: Set<string>,
+): Wait[] {
   const { uid, name, ownerReferences = [] } = object.metadata;
   if (object.apiVersion === 'v1' && object.kind === 'Namespace') {
     if (name === target.metadata.namespace) return [{ object: target, how: 'contains' }];
@@ -92,7 +101,12 @@ function kubernetesWaits(ctx: GuardContext, { object, isDoomed }: Wait, target: 
   }
   if (isDoomed || isTerminating(object)) return [];
   return ownerReferences
-    .flatMap((each) => (each.uid === target.metadata.uid ? target : ownerOf(ctx, object, each)))
+    .flatMap((each) => {
+      if (each.uid === target.metadata.uid) return target;
+      const kind = kindKey(kindOf(each));
+      if (ownerKinds.size < MAX_OWNER_KINDS) ownerKinds.add(kind);
+      return ownerKinds.has(kind) ? ownerOf(ctx, object, each) : [];
+    })
     .filter((owner) => !['foregroundDeletion', 'orphan'].some((way) => hasFinalizer(owner, way)))
     .map((owner) => ({ object: owner, how: 'is collected only after its owner' }));
 }

@@ -33,7 +33,7 @@ test('a release and a delete both need a live survey', () => {
 });
 
 test.for([unknown, undefined])('dependents that are not known count as present', (survey) => {
-  expect(decision({ survey })).toMatchObject({ phase: 'Draining', action: undefined });
+  expect(decision({ survey })).toEqual({ phase: 'Draining', because: 'it has been deleted' });
   const guard = aGuard({ mode: 'Deny' });
   expect(decision({ guard, survey, object: anObject('hub') }).action).toBe('mark');
 });

@@ -9,9 +9,9 @@ import {
   parseDuration,
 } from '@deckhands/kit';
 import { OPERATOR_NAME, type Guard, type Phase, type Problem } from './api.ts';
-import { exemptionOf, finalizerOf, holdsByFinalizer, holdsByLabel, isMarked } from './marks.ts';
+import { exemptionOf, holdsByFinalizer, isHeld, isMarked } from './marks.ts';
+import type { Target } from './selection.ts';
 import { isClear, type Survey } from './survey.ts';
-import type { Target } from './targets.ts';
 import type { Observed } from './views.ts';
 
 /** What a decision is made from. */
@@ -57,7 +57,7 @@ export function deadlineOf({ spec: { timeout } }: Guard, { metadata }: Observed)
 
 /** Decides the next step for a target. */
 export function decide(facts: Facts): Decision {
-  const { guard, object, isSelected, survey, now } = facts;
+  const { guard, object, isSelected, doubt, survey, now } = facts;
   const letGo = (phase: Phase | undefined, because: string): Decision => ({
     phase,
     because,
@@ -88,22 +88,23 @@ export function decide(facts: Facts): Decision {
       const because = 'it is being deleted while in use, and a finalizer can no longer be added';
       return withProblem(letGo('TooLate', because), 'TooLate', object);
     }
-    const action = survey?.due.length ? 'deleteDue' : undefined;
-    return { phase: 'Draining', action, because: 'it has been deleted', needsLiveSurvey: true };
+    const draining: Decision = { phase: 'Draining', because: 'it has been deleted' };
+    if (!survey?.due.length) return draining;
+    if (doubt) return { ...draining, problem: doubt };
+    return { ...draining, action: 'deleteDue', needsLiveSurvey: true };
   }
 
   if (guard.metadata.deletionTimestamp) return letGo(undefined, 'its guard has been deleted');
   if (isUnused && turnsOnDependents(guard, object)) {
     return { ...letGo('Unused', 'nothing depends on it'), needsLiveSurvey: true };
   }
-  const holds = guard.spec.mode === 'Deny' ? holdsByLabel : holdsByFinalizer;
-  const isHeld = holds(object, guard);
-  if (!isHeld && guard.spec.finalizer && hasFinalizer(object, finalizerOf(guard))) {
+  const guarded: Decision = { phase: 'Guarded', because: 'it must outlive its dependents' };
+  if (isHeld(object, guard)) return guarded;
+  if (guard.spec.finalizer && hasFinalizer(object, guard.spec.finalizer)) {
     const because = `another controller has given it ${guard.spec.finalizer}`;
     return withProblem({ phase: 'Refused', because }, 'FinalizerTaken', object);
   }
-  const because = 'it must outlive its dependents';
-  return { phase: 'Guarded', action: isHeld ? undefined : 'mark', because };
+  return { ...guarded, action: 'mark' };
 }
 
 function withProblem(decision: Decision, reason: string, target: Observed): Decision {

@@ -1,22 +1,20 @@
 // Finds a guard's dependents, in the cache or on the server itself.
 import {
   chosenNamespaces,
-  compileSelector,
+  chosenNamespacesLive,
   ensure,
-  index,
-  InvalidSelector,
   kindOf,
   kindText,
-  NamespaceNames,
   Unavailable,
 } from '@deckhands/kit';
 import { listUnlessAbsent } from './absence.ts';
 import type { Guard, GuardContext, Problem, Rule } from './api.ts';
 import { Matcher, reads, readsContent } from './match.ts';
+import { mistakeInRule } from './mistakes.ts';
 import { inRule, surveyOf, type Finding, type Survey } from './survey.ts';
 import { lensOn, type Lens, type Observed } from './views.ts';
 
-/** The most pairs of a target and a candidate that one rule may have to judge. */
+/** The most pairs of a target and a candidate that one pass over a guard may have to judge. */
 const MAX_PAIRS = 1_000_000;
 
 /** A rule's objects before its expression is applied. */
@@ -30,28 +28,33 @@ const newMatcher = (): Matcher => new Matcher();
 /** A guard's candidates as of one moment, from which any target's dependents follow. */
 export class Census {
   readonly #ctx: GuardContext;
-  readonly #guard: Guard;
+  readonly #differs: boolean;
   readonly #candidates: readonly Candidates[];
   readonly #surveys = new Map<string, Promise<Survey>>();
   /** An expression that ran out of budget is not tried again for the next target. */
   readonly #tooCostly = new Map<Rule, Problem>();
 
-  private constructor(ctx: GuardContext, guard: Guard, candidates: readonly Candidates[]) {
+  private constructor(ctx: GuardContext, differs: boolean, candidates: readonly Candidates[]) {
     this.#ctx = ctx;
-    this.#guard = guard;
+    this.#differs = differs;
     this.#candidates = candidates;
   }
 
   /** Reads the cache, for a number of targets. */
   static async cached(ctx: GuardContext, guard: Guard, targets: number): Promise<Census> {
+    const differs = differsByTarget(guard);
+    const surveys = differs ? targets : 0;
     const all = [];
+    let pairs = 0;
     for (const rule of guard.spec.dependents) {
       const found = await candidatesOf(ctx, rule, 'cached');
-      const pairs = dependsOnTarget(rule, guard) ? targets * found.objects.length : 0;
-      const message = `${targets} targets times ${found.objects.length} candidates is more than ${MAX_PAIRS}. Narrow a selection`;
-      all.push(pairs > MAX_PAIRS ? failed(rule, { reason: 'TooManyPairs', message }) : found);
+      const count = found.objects.length;
+      const fits = pairs + surveys * count <= MAX_PAIRS;
+      if (fits) pairs += surveys * count;
+      const message = `${targets} targets times ${count} candidates takes the guard past ${MAX_PAIRS} pairs. Narrow a selection`;
+      all.push(fits ? found : failed(rule, { reason: 'TooManyPairs', message }));
     }
-    return new Census(ctx, guard, all);
+    return new Census(ctx, differs, all);
   }
 
   /** Takes the census again with consistent lists. A rule that had a problem keeps it. */
@@ -59,7 +62,7 @@ export class Census {
     const again = this.#candidates.map(async (cached) =>
       cached.problem ? cached : candidatesOf(this.#ctx, cached.rule, 'live'),
     );
-    return new Census(this.#ctx, this.#guard, await Promise.all(again));
+    return new Census(this.#ctx, this.#differs, await Promise.all(again));
   }
 
   /** What is wrong whatever the target. An absent kind holds nothing, but may be a misspelling. */
@@ -73,8 +76,8 @@ export class Census {
 
   /** One target's dependents. Targets share a survey where it cannot differ. */
   survey(target: Observed): Promise<Survey> {
-    const differs = this.#candidates.some(({ rule }) => dependsOnTarget(rule, this.#guard));
-    return ensure(this.#surveys, differs ? target.metadata.uid : '', async () => {
+    return ensure(this.#surveys, this.#differs ? target.metadata.uid : '', async () => {
+      await this.#ctx.giveWay();
       const findings = [];
       for (const each of this.#candidates) findings.push(await this.#judge(each, target));
       return surveyOf(findings);
@@ -95,8 +98,8 @@ export class Census {
 }
 
 /** An object is never its own dependent, so a rule for the target's kind differs by target too. */
-function dependsOnTarget(rule: Rule, { spec }: Guard): boolean {
-  return reads(rule, 'target') || rule.kind === spec.target.kind;
+function differsByTarget({ spec }: Guard): boolean {
+  return spec.dependents.some((rule) => reads(rule, 'target') || rule.kind === spec.target.kind);
 }
 
 function failed(rule: Rule, { reason, message }: Problem): Finding {
@@ -108,60 +111,37 @@ async function candidatesOf(
   rule: Rule,
   from: 'cached' | 'live',
 ): Promise<Candidates> {
+  const mistake = mistakeInRule(rule);
+  if (mistake) return failed(rule, mistake);
   const lens = lensOn(rule, readsContent(rule, 'object'));
-  const list = from === 'live' ? listLive : listCached;
-  try {
-    const found = await ctx.attempt(() =>
-      listUnlessAbsent(from === 'live' ? { live: ctx.live } : ctx, kindOf(rule), () =>
-        list(ctx, rule, lens),
-      ),
-    );
-    if (found instanceof Unavailable) return failed(rule, found);
-    return { rule, objects: found ?? [], isAbsent: !found };
-  } catch (error) {
-    if (!(error instanceof InvalidSelector)) throw error;
-    return failed(rule, { reason: 'InvalidSelector', message: error.message });
-  }
+  const found = await ctx.attempt(() =>
+    from === 'live'
+      ? listUnlessAbsent({ live: ctx.live }, kindOf(rule), () => listLive(ctx, rule, lens))
+      : listUnlessAbsent(ctx, kindOf(rule), () => listCached(ctx, rule, lens)),
+  );
+  if (found instanceof Unavailable) return failed(rule, found);
+  return { rule, objects: found ?? [], isAbsent: !found };
 }
-
-const nameTerms = ({ metadata }: Observed): string[] => [metadata.name];
 
 function listCached(ctx: GuardContext, rule: Rule, { view }: Lens): Observed[] {
   const { names, selector } = rule;
-  const namespace = chosenNamespaces(ctx, rule);
-  if (!names) return ctx.list(view, { namespace, selector });
-  const { matches } = compileSelector(selector);
-  return [...new Set(names)]
-    .flatMap((name) => ctx.lookup(index(view, nameTerms), name, { namespace }))
-    .filter(({ metadata }) => matches(metadata.labels));
+  return ctx.list(view, { namespace: chosenNamespaces(ctx, rule), names, selector });
 }
 
 async function listLive(ctx: GuardContext, rule: Rule, lens: Lens): Promise<Observed[]> {
   const { names, selector } = rule;
-  const chosen = await liveNamespaces(ctx, rule);
+  const chosen = await chosenNamespacesLive(ctx, rule);
   // One list is one moment, and one request however many namespaces there are.
   const namespace = ctx.namespaces || chosen?.length === 1 ? chosen : undefined;
   const { metadataOnly, project } = lens;
-  const listed = await ctx.live.list(kindOf(rule), { namespace, selector, metadataOnly });
+  const listed = await ctx.live.list(kindOf(rule), { namespace, names, selector, metadataOnly });
   const places = chosen && new Set<string | undefined>(chosen);
   return listed
     .filter(({ metadata }) => places?.has(metadata.namespace) ?? true)
-    .filter(({ metadata }) => names?.includes(metadata.name) ?? true)
     .map((object) => {
       const seen = project(object);
       // A delete is conditional on the version that was judged.
       const { resourceVersion } = object.metadata;
       return { ...seen, metadata: { ...seen.metadata, resourceVersion } };
     });
-}
-
-async function liveNamespaces(
-  { live }: GuardContext,
-  { namespaces, namespaceSelector: selector }: Rule,
-): Promise<readonly string[] | undefined> {
-  if (!selector) return namespaces;
-  const matching = await live.list(NamespaceNames, { selector });
-  return matching
-    .map(({ metadata }) => metadata.name)
-    .filter((name) => namespaces?.includes(name) ?? true);
 }

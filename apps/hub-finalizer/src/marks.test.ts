@@ -1,12 +1,21 @@
 import { qualifiedName, thaw, type KubeObject } from '@deckhands/kit';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { aGuard, anObject } from '../test/samples.ts';
 import { holdsByLabel, keyOf, mark, unmark } from './marks.ts';
 
-test('long names that begin alike get valid keys that differ', () => {
-  const names = [56, 57, 58, 59, 253].map((length) => 'a'.repeat(length));
-  const keys = names.map((name) => qualifiedName.parse(keyOf(aGuard({}, { name }))));
-  expect(new Set(keys).size).toBe(names.length);
+test('names that begin alike get valid keys that differ', () => {
+  const stem = fc.oneof(fc.integer({ min: 50, max: 60 }), fc.nat(244));
+  const endings = fc.uniqueArray(fc.stringMatching(/^[a-z]([-.]?[a-z0-9]){0,4}$/), {
+    minLength: 2,
+  });
+  fc.assert(
+    fc.property(stem, endings, (length, ends) => {
+      const names = ends.map((end) => 'a'.repeat(length) + end);
+      const keys = names.map((name) => qualifiedName.parse(keyOf(aGuard({}, { name }))));
+      expect(new Set(keys).size).toBe(names.length);
+    }),
+  );
 });
 
 test.for([{}, { finalizer: 'example.com/custom' }, { mode: 'Deny' }] as const)(

@@ -32,8 +32,7 @@ export function keyOf({ metadata: { name } }: Guard): string {
   return key.slice(0, MAX_KEY_LENGTH - suffix.length) + suffix;
 }
 
-/** The finalizer that a guard uses. */
-export function finalizerOf(guard: Guard): string {
+function finalizerOf(guard: Guard): string {
   return guard.spec.finalizer ?? keyOf(guard);
 }
 
@@ -58,6 +57,11 @@ export function holdsByFinalizer(target: Observed, guard: Guard): boolean {
 /** Whether the admission policy refuses an object's deletion on a guard's behalf. */
 export function holdsByLabel({ metadata: { labels, uid } }: Observed, guard: Guard): boolean {
   return entry(labels, keyOf(guard)) !== undefined && entry(labels, IN_USE_LABEL) === uid;
+}
+
+/** Whether an object is held in the way that its guard's mode asks for. */
+export function isHeld(target: Observed, guard: Guard): boolean {
+  return (guard.spec.mode === 'Deny' ? holdsByLabel : holdsByFinalizer)(target, guard);
 }
 
 /** The annotation that exempts an object from every guard, if it has one. */

@@ -1,6 +1,7 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { anObject, aRule } from '../test/samples.ts';
-import { Matcher, readsContent } from './match.ts';
+import { compileMatch, Matcher, reads, readsContent } from './match.ts';
 
 const giveWay = async () => {};
 const hub = anObject('hub', {}, { spec: { id: 1 } });
@@ -20,6 +21,36 @@ test.for([
   ['[object].all(each, each.spec.on)', true],
 ] as const)('%s needs the whole object: %s', ([match, needs]) => {
   expect(readsContent(aRule({ match }), 'object')).toBe(needs);
+});
+
+test('what an expression is said not to read cannot change its answer', () => {
+  const variable = fc.constantFrom('object', 'target');
+  const use = fc.constantFrom(
+    '@.metadata.name == "a"',
+    '@.spec.id == 1',
+    '@ .metadata.name == "a"',
+    '@["spec"].id == 1',
+    '@.metadata2 == 1',
+    'has(@.spec)',
+    'size(@) > 3',
+    '[@].all(each, has(each.spec))',
+    '(@).spec.id == 1',
+    '@// .metadata\n.spec.id == 1',
+    '"@.metadata" != ""',
+  );
+  const term = fc.tuple(use, variable).map(([text, name]) => `(${text.replace('@', name)})`);
+  const whole = anObject('a', {}, { spec: { id: 1 }, metadata2: 1 });
+  fc.assert(
+    fc.property(fc.array(term, { minLength: 1, maxLength: 3 }), (terms) => {
+      const rule = aRule({ match: terms.join(' == ') });
+      const shown = (name: 'object' | 'target') =>
+        readsContent(rule, name) ? whole : anObject(reads(rule, name) ? 'a' : 'another');
+      const evaluate = compileMatch(rule.match!);
+      expect(evaluate({ object: shown('object'), target: shown('target') })).toBe(
+        evaluate({ object: whole, target: whole }),
+      );
+    }),
+  );
 });
 
 test('a pair is judged once, and again when the target changes', async () => {

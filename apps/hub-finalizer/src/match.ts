@@ -17,6 +17,11 @@ export function readsContent({ match = '' }: Rule, variable: Variable): boolean 
   return new RegExp(`\\b${variable}\\b(?!\\.metadata\\b)`).test(match);
 }
 
+/** Throws `CelError` if the expression does not parse. */
+export function compileMatch(match: string): (values: Record<Variable, Observed>) => boolean {
+  return compile(match, { variables: ['object', 'target'], returns: 'boolean' });
+}
+
 /** Evaluates expressions, once for each version of an object and of its target. */
 export class Matcher {
   readonly #verdicts = new WeakMap<object, Map<string, Verdicts>>();
@@ -28,14 +33,9 @@ export class Matcher {
     target: Observed,
     giveWay: () => Promise<void>,
   ): Promise<readonly Observed[] | Problem> {
-    if (rule.match === undefined) return objects;
-    const variables = ['object', 'target'] as const;
     const { match } = rule;
-    const evaluate = orError(() => compile(match, { variables, returns: 'boolean' }));
-    if (evaluate instanceof CelError) {
-      return { reason: 'InvalidExpression', message: `match: ${evaluate.message}` };
-    }
-
+    if (match === undefined) return objects;
+    const evaluate = compileMatch(match);
     const scope = reads(rule, 'target') ? target : this;
     const byMatch = ensure(this.#verdicts, scope, () => new Map<string, Verdicts>());
     const verdicts = ensure(byMatch, match, (): Verdicts => new WeakMap());
@@ -50,7 +50,7 @@ export class Matcher {
   }
 }
 
-function orError<T>(call: () => T): T | CelError {
+function orError(call: () => boolean): boolean | CelError {
   try {
     return call();
   } catch (error) {

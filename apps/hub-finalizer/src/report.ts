@@ -14,6 +14,7 @@ import {
   blockerName,
   blockersOf,
   describeWait,
+  shortened,
   stallOf,
   summarize,
   type Summary,
@@ -86,7 +87,9 @@ function writeStatus(ctx: GuardContext, guard: DeletionGuard, latest: Summary): 
     latest.targets.map(({ uid, phase }) => [uid, phase]),
   ];
   const summary = paced(ctx, statusPacer, gist, latest);
-  guard.status = { ...guard.status, held: summary.held, targets: summary.targets };
+  // The list's absence records that the guard has never marked anything.
+  const targets = guard.status?.targets && summary.targets;
+  guard.status = { ...guard.status, held: summary.held, targets };
   for (const type of CONDITIONS) {
     const { status, reason, message } = summary[type];
     ctx.conditions.set(type, status, reason, message);
@@ -106,7 +109,7 @@ function measure(
   withBlockers: boolean,
 ): void {
   const { object, survey } = standing;
-  const labels = { guard: guard.metadata.name, target: nameOf(object) };
+  const labels = { guard: guard.metadata.name, target: shortened(nameOf(object)) };
   const secondsSince = (time = object.metadata.deletionTimestamp ?? ''): (() => number) => {
     // A Pod's deletionTimestamp is the end of its grace period, so can lie ahead.
     return () => Math.max(Date.now() - Date.parse(time), 0) / 1000;

@@ -1,5 +1,5 @@
 // Turns where the targets stand into a guard's status.
-import { AS_EXPECTED, listed, nameOf } from '@deckhands/kit';
+import { AS_EXPECTED, listed, nameOf, truncate } from '@deckhands/kit';
 import {
   MAX_LISTED_BLOCKERS,
   MAX_LISTED_TARGETS,
@@ -28,6 +28,11 @@ export interface Summary {
   readonly Stalled: Verdict;
 }
 
+/** A name that is safe to repeat. Those of roles and bindings can be of any length. */
+export function shortened(name: string): string {
+  return truncate(name, 512);
+}
+
 /** Why a draining target will not go by itself, other than a cycle. */
 export function stallOf(guard: Guard, standing: Standing, now: Date): Problem | undefined {
   const { object, problem = standing.survey?.problem } = standing;
@@ -44,7 +49,7 @@ export function blockersOf({ object: target, survey }: Standing): Blocker[] {
       dependent: dependent.rule.name,
       kind,
       namespace: metadata.namespace,
-      name: metadata.name,
+      name: shortened(metadata.name),
       finalizers: metadata.finalizers?.slice(0, MAX_LISTED_BLOCKERS),
       deletionTimestamp: metadata.deletionTimestamp,
       recreated: isRecreated(dependent, target) || undefined,
@@ -84,7 +89,7 @@ export function summarize(
     ...(draining.length > 0
       ? [{ reason: 'Draining', message: `Holding ${listed(draining)}` }]
       : []),
-    ...(isDeny && guarded.length > 0
+    ...(isDeny && guarded.length > 0 && !problems.some(({ reason }) => reason === 'PolicyMissing')
       ? [{ reason: 'Denying', message: `Refusing to delete ${listed(guarded)}` }]
       : []),
   ];
@@ -116,7 +121,7 @@ function statusOf(standing: Standing, phase: Phase, isDeny: boolean): TargetStat
   const { survey } = standing;
   const isBlocked = phase === 'Draining' || (isDeny && phase === 'Guarded');
   return {
-    name,
+    name: shortened(name),
     namespace,
     uid,
     phase,

@@ -1,10 +1,8 @@
-// Finds a guard's targets: those that it selects, and those that it has left something on.
+// Reads a guard's targets.
 import {
   compareText,
-  compileSelector,
   index,
   kindOf,
-  messageOf,
   Unavailable,
   WATCHED,
   type Kind,
@@ -14,19 +12,9 @@ import { listUnlessAbsent } from './absence.ts';
 import type { Guard, GuardContext, Problem } from './api.ts';
 import { isMarked, keyOf, keysOn } from './marks.ts';
 import { readsContent } from './match.ts';
-import { Guards, lensOn, type Lens, type Observed } from './views.ts';
-
-/** An object that a guard must look after, or let go of. */
-export interface Target {
-  readonly object: Observed;
-  readonly isSelected: boolean;
-}
-
-/** A guard's targets, and what limits them. */
-export interface Targets {
-  readonly targets: readonly Target[];
-  readonly problem?: Problem | undefined;
-}
+import { mistakeInTarget } from './mistakes.ts';
+import { targetsAmong, type Targets } from './selection.ts';
+import { lensOn, validGuards, type Lens, type Observed } from './views.ts';
 
 /** How a guard sees its targets. */
 export function targetLens({ spec }: Guard): Lens {
@@ -34,7 +22,7 @@ export function targetLens({ spec }: Guard): Lens {
   return lensOn(spec.target, isWhole);
 }
 
-/** Reads the cache. A guard with a mistake keeps what it holds, and takes on nothing new. */
+/** Reads the cache. */
 export async function findTargets(ctx: GuardContext, guard: Guard): Promise<Targets | Unavailable> {
   const { view } = targetLens(guard);
   const marked = await ctx.attempt(() =>
@@ -48,21 +36,9 @@ export async function findTargets(ctx: GuardContext, guard: Guard): Promise<Targ
     return { targets: [], problem: { reason: 'NotInstalled', message } };
   }
 
-  const problem = mistakeIn(guard, ctx.resource(view.kind).namespaced) ?? clashOf(ctx, guard);
-  const { name, namespace, selector } = guard.spec.target;
-  const selected = ctx.attempt(() => {
-    if (problem) return marked;
-    if (name === undefined) return ctx.list(view, { namespace: namespace ?? WATCHED, selector });
-    return [ctx.get(view, { namespace, name })].filter((object) => object !== undefined);
-  });
-  if (selected instanceof Unavailable) return selected;
-  const chosen = new Set(selected.map(({ metadata }) => metadata.uid));
-  const left = marked.filter(({ metadata }) => !chosen.has(metadata.uid));
-  const targets = [
-    ...selected.map((object) => ({ object, isSelected: true })),
-    ...left.map((object) => ({ object, isSelected: false })),
-  ];
-  return { targets, problem };
+  const selected =
+    mistakeInTarget(guard.spec, ctx.resource(view.kind).namespaced) ?? selectedBy(ctx, guard);
+  return targetsAmong(marked, selected, clashOf(ctx, guard));
 }
 
 /** Everything that a guard has left something on, by consistent lists. */
@@ -75,27 +51,18 @@ export async function markedLive({ live }: Pick<Reads, 'live'>, guard: Guard): P
   return (all ?? []).filter((object) => isMarked(object, guard));
 }
 
-function mistakeIn({ spec: { target } }: Guard, isNamespaced: boolean): Problem | undefined {
-  const invalid = (message: string): Problem => ({ reason: 'InvalidTarget', message });
-  if (!isNamespaced && target.namespace !== undefined) {
-    return invalid(`spec.target.namespace: ${target.kind} is cluster-scoped, so takes none`);
-  }
-  if (isNamespaced && target.name !== undefined && target.namespace === undefined) {
-    return invalid(`spec.target.namespace: ${target.kind} is namespaced, so a name needs one`);
-  }
-  try {
-    compileSelector(target.selector);
-    return undefined;
-  } catch (error) {
-    return invalid(`spec.target.selector: ${messageOf(error)}`);
-  }
+function selectedBy(ctx: GuardContext, guard: Guard): Observed[] | Problem {
+  const { name, namespace = WATCHED, selector } = guard.spec.target;
+  const names = name === undefined ? undefined : [name];
+  const found = ctx.attempt(() => ctx.list(targetLens(guard).view, { namespace, names, selector }));
+  if (!(found instanceof Unavailable)) return found;
+  return { reason: found.reason, message: `spec.target: ${found.message}` };
 }
 
 /** A custom finalizer belongs to the oldest guard that names it. */
 function clashOf(ctx: GuardContext, { metadata, spec }: Guard): Problem | undefined {
   if (spec.finalizer === undefined) return undefined;
-  const [first] = ctx
-    .list(Guards)
+  const [first] = validGuards(ctx)
     .filter((other) => other.spec.finalizer === spec.finalizer)
     .toSorted((a, b) => compareText(a.metadata.creationTimestamp, b.metadata.creationTimestamp));
   if (!first || first.metadata.name === metadata.name) return undefined;

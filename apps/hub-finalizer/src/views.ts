@@ -5,10 +5,11 @@ import {
   view,
   type Frozen,
   type KubeObject,
+  type Reads,
   type Reference,
   type View,
 } from '@deckhands/kit';
-import { DeletionGuard } from './api.ts';
+import { DeletionGuard, validSpec, type Guard } from './api.ts';
 
 /** A target or dependent. Its resourceVersion is blank, so that heartbeats wake nobody. */
 export type Observed = Frozen<KubeObject>;
@@ -56,5 +57,10 @@ export function lensOn(name: KindName, isWhole = false): Lens {
 /** Every guard, without the status that changes all through a drain. */
 export const Guards = view(DeletionGuard, ({ metadata: { creationTimestamp }, spec }) => ({
   metadata: { creationTimestamp },
-  spec,
+  spec: validSpec(spec),
 }));
+
+/** Every guard that can act. A damaged one says so in its own status, and troubles no other. */
+export function validGuards(ctx: Pick<Reads, 'list'>): Guard[] {
+  return ctx.list(Guards).flatMap(({ metadata, spec }) => (spec ? [{ metadata, spec }] : []));
+}

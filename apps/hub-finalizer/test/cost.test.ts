@@ -6,12 +6,11 @@ const names = (count: number) => Array.from({ length: count }, (_, index) => `pa
 
 test('a drain merges its status writes, and lists live only at the end', async ({
   world,
+  hub,
   expect,
 }) => {
-  const hub = await world.hub();
   await settleEach(names(300), (name) => world.part(name));
-  const proxy = await world.proxy();
-  await world.start({ kubeconfig: proxy.kubeconfig });
+  const proxy = await world.startProxied();
   const guard = await world.holding();
   await remove(hub);
   expect((await inPhase(guard, 'Draining', 300)).blockers).toHaveLength(5);
@@ -39,8 +38,7 @@ test.for([
   'with the match %s, watching metadata alone is %s',
   async ([match, isMetadata], { world, expect }) => {
     await Promise.all([world.hub(), world.part()]);
-    const proxy = await world.proxy();
-    await world.start({ kubeconfig: proxy.kubeconfig });
+    const proxy = await world.startProxied();
     await inPhase(await world.guard({ dependents: [{ ...world.parts, match }] }), 'Guarded', 1);
 
     const watchesMetadata = (path: string) =>
@@ -67,8 +65,7 @@ test('many targets share one list, and a settled guard writes nothing', async ({
   expect((await read(guard)).status.targets).toHaveLength(20);
   await first.stop();
 
-  const proxy = await world.proxy();
-  await world.start({ kubeconfig: proxy.kubeconfig });
+  const proxy = await world.startProxied();
   await patch(part, { status: { beat: 1 } });
   // A second guard's status proves that the new operator has been through the first.
   await inPhase(
@@ -90,8 +87,7 @@ test('many targets share one list, and a settled guard writes nothing', async ({
   expect(lists).toBeLessThanOrEqual(3 + (Date.now() - began) / 1000);
 });
 
-test('deletes that keep failing are not all tried', async ({ world, expect }) => {
-  const hub = await world.hub();
+test('deletes that keep failing are not all tried', async ({ world, hub, expect }) => {
   await settleEach(names(100), (name) => world.part(name));
   const proxy = await world.proxy();
   const refusals = proxy.answer({ method: 'DELETE' }, { status: 403 });
@@ -104,19 +100,35 @@ test('deletes that keep failing are not all tried', async ({ world, expect }) =>
   await gone(hub);
 });
 
+test('targets that share their dependents delete each of them once', async ({ world, expect }) => {
+  const hubs = await settleEach(names(5), (name) => world.hub(name, { finalizers: [world.ours] }));
+  await settleEach(names(5), (name) => world.part(name));
+  const made = hubs.map((result: any) => result.value);
+  await Promise.all(made.map((hub) => remove(hub)));
+  const proxy = await world.startProxied();
+  await world.guard({
+    target: { ...HUB, namespace: world.namespace, selector: {} },
+    dependents: [{ ...world.parts, policy: 'Delete' }],
+  });
+  await Promise.all(made.map(gone));
+  expect(proxy.matching({ method: 'DELETE' }).length).toBeLessThan(10);
+});
+
 test('more pairs of target and candidate than can be judged are refused, and hold', async ({
   world,
   expect,
 }) => {
   // No other test watches this kind, so none is slowed by so many.
   const kind = { apiVersion: 'v1', kind: 'LimitRange' };
-  await settleEach(names(1001), (name) => world.make(kind, name, { finalizers: [world.ours] }));
-  await world.start({ kubeconfig: await world.rights([rule('', ['limitranges'], READ)]) });
+  await settleEach(names(200), (name) => world.make(kind, name, { finalizers: [world.ours] }));
+  await world.startWith(rule('', ['limitranges'], READ));
   const guard = await world.guard({
     target: { ...kind, namespace: world.namespace, selector: {} },
-    dependents: [{ ...world.parts, ...kind, match: 'object.metadata.name == target.metadata.uid' }],
+    dependents: names(26).map((name) => ({ ...world.parts, ...kind, name })),
     attach: 'WhileInUse',
   });
-  expect((await withReason(guard, 'Ready', 'TooManyPairs')).message).toContain('1001 targets');
-  expect((await read(guard)).status.held).toBe(1001);
+  expect((await withReason(guard, 'Ready', 'TooManyPairs')).message).toContain(
+    'spec.dependents[part-25]: 200 targets times 200 candidates',
+  );
+  expect((await read(guard)).status.held).toBe(200);
 });

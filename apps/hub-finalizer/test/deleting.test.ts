@@ -25,13 +25,12 @@ const deleting = (world: World, fields = {}) => ({ ...world.parts, policy: 'Dele
 describe.concurrent('policy Delete', () => {
   test('goes wave by wave, only within its selection, and strips no finalizer', async ({
     world,
+    hub,
     expect,
   }) => {
-    const hub = await world.hub();
     const first = await world.part('first', { finalizers: [THEIRS] });
     const [awaited, last] = [await world.part('awaited'), await world.part('last')];
     const other = await world.part('other');
-    await world.start();
     const guard = await world.holding({
       dependents: [
         deleting(world, { name: 'last', names: ['last'], wave: 2 }),
@@ -59,7 +58,7 @@ describe.concurrent('policy Delete', () => {
   test('needs a right of its own, and says which', async ({ world, expect }) => {
     const ConfigMap = { apiVersion: 'v1', kind: 'ConfigMap' };
     const [hub, settings] = [await world.hub(), await world.make(ConfigMap, 'settings')];
-    await world.start({ kubeconfig: await world.rights([rule('', ['configmaps'], READ)]) });
+    await world.startWith(rule('', ['configmaps'], READ));
     const guard = await world.holding({ dependents: [deleting(world, ConfigMap)] });
 
     await remove(hub);
@@ -72,9 +71,9 @@ describe.concurrent('policy Delete', () => {
 
   test('deletes nothing for a target that only the cache still shows as terminating', async ({
     world,
+    hub,
     expect,
   }) => {
-    const hub = await world.hub();
     const proxy = await world.proxy();
     const awaited = await world.part('awaited');
     const part = await world.part();
@@ -107,8 +106,7 @@ describe.concurrent('policy Delete', () => {
       const matchLabels = { doomed: 'yes' };
       const hub = await world.hub();
       let part = await world.part('part', { labels: matchLabels });
-      const proxy = await world.proxy();
-      await world.start({ kubeconfig: proxy.kubeconfig });
+      const proxy = await world.startProxied();
       await world.holding({ dependents: [deleting(world, { selector: { matchLabels } })] });
 
       const late = proxy.holdRequest({ method: 'DELETE' });
@@ -123,8 +121,52 @@ describe.concurrent('policy Delete', () => {
     },
   );
 
-  test('deletes nothing for a target that clusterctl is moving', async ({ world, expect }) => {
-    const [hub, part] = [await world.hub(), await world.part()];
+  test('deletes nothing for a target that was force-released during a slow list', async ({
+    world,
+    hub,
+    part,
+    expect,
+  }) => {
+    const proxy = await world.startProxied();
+    await world.holding({ dependents: [deleting(world)] });
+
+    const slow = proxy.holdReply({ method: 'GET', path: '/parts', watch: false });
+    const reads = () =>
+      proxy.matching({ method: 'GET', path: '/hubs/hub' }).filter(({ status }) => status).length;
+    const before = reads();
+    await remove(hub);
+    await expect.poll(() => slow.hits.length > 0 && reads() > before).toBe(true);
+    await annotate(hub, { 'deckhands.dev/force-release': 'true' });
+    slow.clear();
+    await gone(hub);
+    expect(await isUntouched(part)).toBe(true);
+  });
+
+  test('deletes nothing for a marked object while its selection cannot be read', async ({
+    world,
+    part,
+    expect,
+  }) => {
+    const stranger = await world.hub('stranger', { finalizers: [world.ours] });
+    await remove(stranger);
+    await world.start();
+    const guard = await world.guard({
+      target: { ...world.target, namespace: undefined },
+      dependents: [deleting(world)],
+    });
+    await withReason(guard, 'Stalled', 'InvalidTarget');
+
+    await patch(guard, { spec: { target: world.target } });
+    await gone(stranger);
+    expect(await isUntouched(part)).toBe(true);
+  });
+
+  test('deletes nothing for a target that clusterctl is moving', async ({
+    world,
+    hub,
+    part,
+    expect,
+  }) => {
     const first = await world.start();
     await world.holding({ dependents: [deleting(world)] });
     await first.stop();
@@ -138,12 +180,11 @@ describe.concurrent('policy Delete', () => {
 
   test('reports a dependent that is made again, and deletes that too', async ({
     world,
+    hub,
     expect,
   }) => {
-    const hub = await world.hub();
     const slow = await world.part('slow', { finalizers: [THEIRS] });
     const part = await world.part();
-    await world.start();
     const guard = await world.holding({ dependents: [deleting(world)] });
     await remove(hub);
     await gone(part);
@@ -187,9 +228,9 @@ describe.concurrent('policy Delete', () => {
 
   test('finishes in order although the operator is killed after each of its writes', async ({
     world,
+    hub,
     expect,
   }) => {
-    const hub = await world.hub();
     const first = await world.part('first', { finalizers: [THEIRS] });
     const last = await world.part('last');
     const proxy = await world.proxy();

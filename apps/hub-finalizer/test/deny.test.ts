@@ -15,6 +15,7 @@ import {
   gone,
   inPhase,
   isUntouched,
+  namespaceCalled,
   patch,
   read,
   remove,
@@ -36,11 +37,11 @@ const labelsOf = async (object: any) => (await read(object)).metadata.labels ?? 
 
 afterAll(() => Promise.all(policy.map((object) => remove(object))));
 
-test('a Deny guard is not ready until the policy is installed', async ({ world, expect }) => {
-  const [hub] = [await world.hub(), await world.part()];
-  await world.start();
+test('a Deny guard is not ready until the policy is installed', async ({ world, hub, expect }) => {
+  await world.part();
   const guard = await world.holding({ mode: 'Deny' });
   await withReason(guard, 'Ready', 'PolicyMissing');
+  expect(await read(guard)).toHaveCondition('Blocking', { status: false });
 
   for (const object of policy) await client.apply(object);
   await withReason(guard, 'Ready', 'AsExpected');
@@ -131,13 +132,12 @@ describe.concurrent('mode Deny', () => {
     const elsewhere = await cluster.createNamespace();
     const [hub, neighbour] = [await world.hub(), await world.part('neighbour')];
     const part = await world.part('part', { namespace: elsewhere });
-    await world.start();
     await world.holding({
       mode: 'Deny',
       dependents: [{ ...world.parts, namespaces: [elsewhere] }],
     });
 
-    const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: world.namespace } };
+    const namespace = namespaceCalled(world.namespace);
     await remove(namespace);
     await expect
       .poll(() => read(namespace))
@@ -148,9 +148,7 @@ describe.concurrent('mode Deny', () => {
   });
 
   // https://github.com/crossplane/crossplane/issues/6140
-  test('never replays a deletion that it refused', async ({ world, expect }) => {
-    const [hub, part] = [await world.hub(), await world.part()];
-    await world.start();
+  test('never replays a deletion that it refused', async ({ world, hub, part, expect }) => {
     const guard = await world.holding({ mode: 'Deny' });
     await expect(remove(hub)).rejects.toThrow('it is in use');
 
@@ -180,9 +178,12 @@ describe.concurrent('mode Deny', () => {
     expect(await refusal(hub)).toBeUndefined();
   });
 
-  test('does not protect an object that has only copied the labels', async ({ world, expect }) => {
-    const [hub] = [await world.hub(), await world.part()];
-    await world.start();
+  test('does not protect an object that has only copied the labels', async ({
+    world,
+    hub,
+    expect,
+  }) => {
+    await world.part();
     await world.holding({ mode: 'Deny' });
     const copy = await world.part('copy', { labels: await labelsOf(hub) });
     expect([await refusal(hub), await refusal(copy)]).toEqual([expect.any(String), undefined]);
@@ -191,8 +192,8 @@ describe.concurrent('mode Deny', () => {
   test.for([
     { 'deckhands.dev/force-release': 'true' },
     { 'clusterctl.cluster.x-k8s.io/delete-for-move': '' },
-  ])('gives way to %j while the operator is down', async (annotations, { world, expect }) => {
-    const [hub] = [await world.hub(), await world.part()];
+  ])('gives way to %j while the operator is down', async (annotations, { world, hub, expect }) => {
+    await world.part();
     const running = await world.start();
     await world.holding({ mode: 'Deny' });
     await running.stop();
@@ -203,10 +204,10 @@ describe.concurrent('mode Deny', () => {
 
   test('swaps its labels for the finalizer, and back, when the mode changes', async ({
     world,
+    hub,
     expect,
   }) => {
-    const [hub] = [await world.hub(), await world.part()];
-    await world.start();
+    await world.part();
     const guard = await world.holding({ mode: 'Deny' });
     await patch(guard, { spec: { mode: 'Finalizer' } });
     await inPhase(guard, 'Guarded');

@@ -12,6 +12,7 @@ import {
   gone,
   inPhase,
   PART,
+  namespaceCalled,
   patch,
   read,
   READ,
@@ -34,7 +35,7 @@ async function drainingOwnKind(world: World) {
   const kind = { apiVersion: `${group}/v2`, kind: 'Gadget' };
   const hub = await world.hub();
   const gadget = await world.make(kind, 'gadget', { finalizers: [THEIRS] });
-  await world.start({ kubeconfig: await world.rights([rule(group, ['gadgets'], READ)]) });
+  await world.startWith(rule(group, ['gadgets'], READ));
   const guard = await world.holding({ dependents: [{ ...kind, name: 'gadgets' }] });
   await remove(hub);
   await inPhase(guard, 'Draining', 1);
@@ -116,10 +117,9 @@ describe.concurrent('a deleted target is held', () => {
         spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } },
       },
     );
-    const proxy = await world.proxy([
+    const proxy = await world.startProxied([
       rule('', ['pods', 'persistentvolumeclaims'], [...READ, 'patch']),
     ]);
-    await world.start({ kubeconfig: proxy.kubeconfig });
     const match = `object.spec.volumes.exists(v, v.persistentVolumeClaim.claimName == target.metadata.name)`;
     const guard = await world.holding({
       target: { ...world.target, ...Claim, name: 'data' },
@@ -150,24 +150,26 @@ describe.concurrent('a deleted target is held', () => {
   test('by a namespace whose new label the cache has not seen yet', async ({ world, expect }) => {
     const matchLabels = { team: world.namespace };
     const [hub] = [await world.hub(), await world.part()];
-    const proxy = await world.proxy();
-    await world.start({ kubeconfig: proxy.kubeconfig });
+    const proxy = await world.startProxied();
     const guard = await world.holding({
       dependents: [{ ...PART, name: 'parts', namespaceSelector: { matchLabels } }],
     });
 
     proxy.holdEvents({ path: /\/namespaces$/ });
-    const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: world.namespace } };
+    const namespace = namespaceCalled(world.namespace);
     await patch(namespace, { metadata: { labels: matchLabels } });
     await remove(hub);
     await inPhase(guard, 'Draining', 1);
     expect(await finalizersOf(hub)).toEqual([world.ours]);
   });
 
-  test('by an entry of the guard that the cache has not seen yet', async ({ world, expect }) => {
-    const [hub] = [await world.hub(), await world.part()];
-    const proxy = await world.proxy();
-    await world.start({ kubeconfig: proxy.kubeconfig });
+  test('by an entry of the guard that the cache has not seen yet', async ({
+    world,
+    hub,
+    expect,
+  }) => {
+    await world.part();
+    const proxy = await world.startProxied();
     const guard = await world.holding({ dependents: [{ ...world.parts, names: ['none'] }] });
 
     const lag = proxy.holdEvents({ path: '/deletionguards' });
@@ -183,10 +185,8 @@ describe.concurrent('a deleted target is held', () => {
 
   test.for([500, 404])(
     'while the live list is answered with %i',
-    async (status, { world, expect }) => {
-      const hub = await world.hub();
-      const proxy = await world.proxy();
-      await world.start({ kubeconfig: proxy.kubeconfig });
+    async (status, { world, hub, expect }) => {
+      const proxy = await world.startProxied();
       const guard = await world.holding();
 
       const fault = proxy.answer({ method: 'GET', path: '/parts', watch: false }, { status });
@@ -198,8 +198,7 @@ describe.concurrent('a deleted target is held', () => {
     },
   );
 
-  test('while discovery fails', async ({ world, expect }) => {
-    const hub = await world.hub();
+  test('while discovery fails', async ({ world, hub, expect }) => {
     const proxy = await world.proxy();
     proxy.answer({ path: '/apis/broken.example.com' }, { status: 500 });
     await world.start({ kubeconfig: proxy.kubeconfig });
@@ -223,20 +222,37 @@ describe.concurrent('a deleted target is held', () => {
       'an invalid selector',
       { selector: { matchLabels: { 'a b': 'c' } } },
       'InvalidSelector',
-      '"a b"',
+      'selector: "a b"',
+    ],
+    [
+      'a selector whose only key is __proto__',
+      { namespaceSelector: { matchLabels: { ['__proto__']: 'c' } }, policy: 'Delete' },
+      'InvalidSelector',
+      'namespaceSelector: "__proto__"',
     ],
     ['a kind in the wrong case', { kind: 'part' }, 'VersionNotServed', 'spelling'],
     ['a plural for a kind', { kind: 'parts' }, 'VersionNotServed', 'spelling'],
     ['a misspelt built-in kind', { apiVersion: 'v1', kind: 'Pood' }, 'NotInstalled', 'Pood'],
+    [
+      'a misspelt kind of a built-in group with dots',
+      { apiVersion: 'networking.k8s.io/v1', kind: 'Ingres' },
+      'NotInstalled',
+      'Ingres',
+    ],
+    [
+      'a kind that cannot be listed',
+      { apiVersion: 'v1', kind: 'Binding' },
+      'Forbidden',
+      'bindings',
+    ],
     [
       'namespaces for a cluster-scoped kind',
       { apiVersion: 'v1', kind: 'Namespace' },
       'OutOfScope',
       'cluster-scoped',
     ],
-  ] as const)('by %s', async ([, mistake, reason, cause], { world, expect }) => {
-    const [hub] = [await world.hub(), await world.part()];
-    await world.start();
+  ] as const)('by %s', async ([, mistake, reason, cause], { world, hub, expect }) => {
+    await world.part();
     const guard = await world.holding({ dependents: [{ ...world.parts, ...mistake }] });
     const { message } = await withReason(guard, 'Ready', reason);
     expect(message).toContain('spec.dependents[parts]: ');
@@ -247,8 +263,7 @@ describe.concurrent('a deleted target is held', () => {
     expect(await finalizersOf(hub)).toEqual([world.ours]);
   });
 
-  test('when its dependents could be outside --namespace', async ({ world, expect }) => {
-    const hub = await world.hub();
+  test('when its dependents could be outside --namespace', async ({ world, hub, expect }) => {
     await world.start({ namespaces: [world.namespace] });
     const guard = await world.holding({ dependents: [{ ...PART, name: 'parts' }] });
     await remove(hub);
@@ -264,11 +279,10 @@ describe.concurrent('a deleted target is held', () => {
 describe.concurrent('a release', () => {
   test('whose reply is lost is a success, although the target is then a 404', async ({
     world,
+    hub,
     expect,
   }) => {
-    const hub = await world.hub();
-    const proxy = await world.proxy();
-    await world.start({ kubeconfig: proxy.kubeconfig });
+    const proxy = await world.startProxied();
     const guard = await world.holding();
 
     const lost = proxy.loseReply({ method: 'PATCH', path: '/hubs/' }, { times: 1 });
@@ -281,11 +295,10 @@ describe.concurrent('a release', () => {
 
   test('that arrives late leaves a new target of the same name alone', async ({
     world,
+    hub,
     expect,
   }) => {
-    const hub = await world.hub();
-    const proxy = await world.proxy();
-    await world.start({ kubeconfig: proxy.kubeconfig });
+    const proxy = await world.startProxied();
     const guard = await world.holding();
 
     const late = proxy.holdRequest({ method: 'PATCH', path: '/hubs/' }, { times: 1 });
@@ -300,10 +313,13 @@ describe.concurrent('a release', () => {
     expect(await read(next)).toEqual(next);
   });
 
-  test('is not made for an annotation that has since been removed', async ({ world, expect }) => {
-    const [hub] = [await world.hub(), await world.part()];
-    const proxy = await world.proxy();
-    await world.start({ kubeconfig: proxy.kubeconfig });
+  test('is not made for an annotation that has since been removed', async ({
+    world,
+    hub,
+    expect,
+  }) => {
+    await world.part();
+    const proxy = await world.startProxied();
     const guard = await world.holding();
 
     const slow = proxy.holdRequest({ method: 'GET', path: '/hubs/hub' }, { times: 1 });
@@ -326,7 +342,7 @@ test("a Secret's data reaches neither an expression nor a message", async ({ wor
     { annotations: { copy: 'hunter2' } },
     { stringData: { key: 'hunter2' } },
   );
-  await world.start({ kubeconfig: await world.rights([rule('', ['secrets'], READ)]) });
+  await world.startWith(rule('', ['secrets'], READ));
   const secrets = { ...world.parts, ...Secret };
   const guard = await world.guard({ dependents: [{ ...secrets, match: 'has(object.data)' }] });
   await inPhase(guard, 'Guarded', 0);

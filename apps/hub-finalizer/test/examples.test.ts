@@ -99,6 +99,22 @@ describe('the API server refuses', () => {
     ['Delete with no selection', deleting(), 'Delete needs'],
     ['Delete with an empty selector', deleting({ selector: { matchLabels: {} } }), 'Delete needs'],
     ['Delete with an empty namespaceSelector', deleting({ namespaceSelector: {} }), 'Delete needs'],
+    [
+      'Delete with a selector whose one value is null',
+      deleting({ selector: { matchLabels: { a: null } } }),
+      'Delete needs',
+    ],
+    [
+      'too much CEL',
+      {
+        dependents: ['a', 'b', 'c', 'd', 'e'].map((name) => ({
+          ...pods,
+          name,
+          match: 'true'.padEnd(4096),
+        })),
+      },
+      '16384 characters',
+    ],
     ['an empty list of names', deleting({ names: [] }), 'at least 1'],
     ['Deny with Delete', { mode: 'Deny', ...deleting({ names: ['a'] }) }, 'only policy Wait'],
     ['Deny with a timeout', { mode: 'Deny', timeout: { after: '1m' } }, 'no finalizer or timeout'],

@@ -11,6 +11,7 @@ import {
   HUB,
   inPhase,
   isUntouched,
+  namespaceCalled,
   PART,
   patch,
   read,
@@ -26,11 +27,6 @@ import {
 const ownedBy = (owner: any) => ({
   ownerReferences: [{ ...ownerReference(owner), blockOwnerDeletion: true }],
 });
-const namespaceCalled = (name: string) => ({
-  apiVersion: 'v1',
-  kind: 'Namespace',
-  metadata: { name },
-});
 
 describe.concurrent('a target', () => {
   test('stays when its namespace is deleted, until a dependent elsewhere has gone', async ({
@@ -40,7 +36,6 @@ describe.concurrent('a target', () => {
     const elsewhere = await cluster.createNamespace();
     const [hub, neighbour] = [await world.hub(), await world.hub('neighbour')];
     const part = await world.part('part', { namespace: elsewhere });
-    await world.start();
     const guard = await world.holding({
       dependents: [{ ...world.parts, namespaces: [elsewhere] }],
     });
@@ -62,9 +57,7 @@ describe.concurrent('a target', () => {
     const hub = await world.hub();
     const part = await world.part('part', { namespace: elsewhere });
     const role = await world.make(ClusterRole, world.namespace, { namespace: undefined });
-    await world.start({
-      kubeconfig: await world.rights([rule('rbac.authorization.k8s.io', ['clusterroles'], READ)]),
-    });
+    await world.startWith(rule('rbac.authorization.k8s.io', ['clusterroles'], READ));
     const guard = await world.holding({
       dependents: [
         { ...world.parts, namespaces: [elsewhere] },
@@ -135,8 +128,7 @@ describe.concurrent('a target', () => {
     expect(await isUntouched(part)).toBe(true);
   });
 
-  test('has the finalizer only while in use, under WhileInUse', async ({ world, expect }) => {
-    const hub = await world.hub();
+  test('has the finalizer only while in use, under WhileInUse', async ({ world, hub, expect }) => {
     await world.start();
     const guard = await world.guard({ attach: 'WhileInUse' });
     await inPhase(guard, 'Unused');
@@ -148,8 +140,12 @@ describe.concurrent('a target', () => {
     await expect.poll(() => finalizersOf(hub)).toEqual([]);
   });
 
-  test('is released at its deadline, which a restart does not move', async ({ world, expect }) => {
-    const [hub, part] = [await world.hub(), await world.part()];
+  test('is released at its deadline, which a restart does not move', async ({
+    world,
+    hub,
+    part,
+    expect,
+  }) => {
     const first = await world.start();
     const guard = await world.holding({ timeout: { after: '2s' } });
     await remove(hub);
@@ -168,10 +164,9 @@ describe.concurrent('a target', () => {
 
   test('is released by the force-release annotation, whatever cannot be read', async ({
     world,
+    hub,
     expect,
   }) => {
-    const hub = await world.hub();
-    await world.start();
     const guard = await world.holding({
       dependents: [{ name: 'pods', apiVersion: 'v1', kind: 'Pod' }],
     });
@@ -240,12 +235,11 @@ describe.concurrent('a target', () => {
 describe.concurrent('with the garbage collector', () => {
   test('background deletion of the owner of a dependent is reported as a cycle', async ({
     world,
+    hub,
     expect,
   }) => {
-    const hub = await world.hub();
     const middle = await world.hub('middle', ownedBy(hub));
     const part = await world.part('part', ownedBy(middle));
-    await world.start();
     const guard = await world.holding();
 
     await remove(hub);
@@ -263,12 +257,11 @@ describe.concurrent('with the garbage collector', () => {
 
   test('foreground deletion takes the children, and the target goes after them', async ({
     world,
+    hub,
     expect,
   }) => {
-    const hub = await world.hub();
     const child = await world.part('child', { ...ownedBy(hub), finalizers: [THEIRS] });
     const stranger = await world.part('stranger');
-    await world.start();
     const guard = await world.holding();
 
     await remove(hub, 'Foreground');
@@ -283,11 +276,10 @@ describe.concurrent('with the garbage collector', () => {
 
   test('orphan deletion strips the owner references, and the dependents still count', async ({
     world,
+    hub,
     expect,
   }) => {
-    const hub = await world.hub();
     const part = await world.part('part', ownedBy(hub));
-    await world.start();
     const guard = await world.holding();
 
     await remove(hub, 'Orphan');
@@ -305,7 +297,6 @@ describe.concurrent('with the garbage collector', () => {
   }) => {
     const part = await world.part();
     await world.hub('hub', ownedBy(part));
-    await world.start();
     const guard = await world.holding();
 
     await remove(part, 'Foreground');
@@ -316,10 +307,9 @@ describe.concurrent('with the garbage collector', () => {
 
   test('a target that waits for its own namespace is reported as a cycle', async ({
     world,
+    hub,
     expect,
   }) => {
-    const hub = await world.hub();
-    await world.start();
     const guard = await world.holding({
       dependents: [{ name: 'home', apiVersion: 'v1', kind: 'Namespace', names: [world.namespace] }],
     });

@@ -11,6 +11,7 @@ import {
   HUB,
   inPhase,
   isUntouched,
+  namespaceCalled,
   patch,
   read,
   READ,
@@ -41,7 +42,7 @@ describe.concurrent('release', () => {
       dependents: [{ ...world.parts, namespaces: [elsewhere], policy: 'Delete' }],
     });
     await running.stop();
-    const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: world.namespace } };
+    const namespace = namespaceCalled(world.namespace);
     await remove(namespace);
     await expect
       .poll(() => read(namespace))
@@ -91,7 +92,7 @@ describe.concurrent('release', () => {
 
     const child = world.bundle(proxy.kubeconfig, 'release');
     expect(await child.exited).toMatchObject({ code: 1 });
-    expect(child.output).toContain(`Not everything was released: DeletionGuard ${world.namespace}`);
+    expect(child.output).toContain(`Could not release Hub ${world.namespace}/hub`);
     expect(await finalizersOf(guard)).toHaveLength(1);
   });
 });
@@ -99,7 +100,6 @@ describe.concurrent('release', () => {
 describe.concurrent('a deleted guard', () => {
   test('releases its targets and deletes nothing', async ({ world, expect }) => {
     const [hub, part] = [await world.hub('hub', { finalizers: [THEIRS] }), await world.part()];
-    await world.start();
     const guard = await world.holding({
       finalizer: CUSTOM(world.namespace),
       dependents: [{ ...world.parts, policy: 'Delete' }],
@@ -112,11 +112,11 @@ describe.concurrent('a deleted guard', () => {
 
   test('first finishes a drain, even one that the cache has not seen begin', async ({
     world,
+    hub,
+    part,
     expect,
   }) => {
-    const [hub, part] = [await world.hub(), await world.part()];
-    const proxy = await world.proxy();
-    await world.start({ kubeconfig: proxy.kubeconfig });
+    const proxy = await world.startProxied();
     const guard = await world.holding();
 
     const lag = proxy.holdEvents({ path: '/hubs' });
@@ -129,8 +129,7 @@ describe.concurrent('a deleted guard', () => {
     await Promise.all([gone(hub), gone(guard)]);
   });
 
-  test('waits for a finalizer that the cache has not seen land', async ({ world, expect }) => {
-    const hub = await world.hub();
+  test('waits for a finalizer that the cache has not seen land', async ({ world, hub, expect }) => {
     const proxy = await world.proxy();
     const lag = proxy.holdEvents({ path: '/hubs' });
     proxy.loseReply({ method: 'PATCH', path: '/hubs/' }, { times: 1 });
@@ -156,8 +155,24 @@ describe.concurrent('a deleted guard', () => {
     await gone(guard);
   });
 
-  test('stays while it cannot read targets that it may have marked', async ({ world, expect }) => {
-    const hub = await world.hub();
+  test("goes although its target's CRD came later, and the right to read it never did", async ({
+    world,
+  }) => {
+    const group = `${world.namespace}.example.com`;
+    await world.start();
+    const guard = await world.guard({ target: { ...world.target, apiVersion: `${group}/v1` } });
+    await withReason(guard, 'Ready', 'NotInstalled');
+    await cluster.installCrds(stringify(crdFor('Hub', group)));
+    await withReason(guard, 'Ready', 'Forbidden');
+    await remove(guard);
+    await gone(guard);
+  });
+
+  test('stays while it cannot read targets that it may have marked', async ({
+    world,
+    hub,
+    expect,
+  }) => {
     const running = await world.start();
     const guard = await world.holding();
     await running.stop();
@@ -199,16 +214,21 @@ describe.concurrent('a guard', () => {
   });
 
   test.for([
-    ['an invalid selector', { name: null, selector: { matchLabels: { 'a b': 'c' } } }],
-    ['a name with no namespace', { namespace: null }],
+    [
+      'an invalid selector',
+      { name: null, selector: { matchLabels: { 'a b': 'c' } } },
+      'InvalidTarget',
+    ],
+    ['a name with no namespace', { namespace: null }, 'InvalidTarget'],
+    ['a target outside --namespace', { namespace: 'default' }, 'OutOfScope'],
   ] as const)(
     'with %s keeps what it holds, and can still be deleted',
-    async ([, target], { world, expect }) => {
+    async ([, target, reason], { world, expect }) => {
       const [hub, other] = [await world.hub(), await world.hub('other')];
-      await world.start();
+      await world.start({ namespaces: [world.namespace] });
       const guard = await world.holding();
       await patch(guard, { spec: { target } });
-      await withReason(guard, 'Ready', 'InvalidTarget');
+      await withReason(guard, 'Ready', reason);
       expect([await marksOn(hub), await marksOn(other)]).toEqual([[world.ours], []]);
 
       await remove(guard);
@@ -239,7 +259,6 @@ describe.concurrent('a guard', () => {
   }) => {
     const finalizer = CUSTOM(world.namespace);
     const [, other] = [await world.hub(), await world.hub('other')];
-    await world.start();
     const older = await world.holding({ finalizer });
     const target = { ...world.target, name: 'other' };
     const newer = await world.guard({ finalizer, target }, `${world.namespace}-newer`);
@@ -254,10 +273,9 @@ describe.concurrent('a guard', () => {
 
   test('with the longest name has a finalizer that the server accepts', async ({
     world,
+    hub,
     expect,
   }) => {
-    const hub = await world.hub();
-    await world.start();
     await world.holding({}, world.namespace.padEnd(253, '.x'));
     expect(await finalizersOf(hub)).toEqual([expect.stringContaining(world.ours)]);
   });
@@ -277,9 +295,7 @@ describe.concurrent('a guard', () => {
   test("waits for its target's CRD, and starts when that arrives", async ({ world, expect }) => {
     const group = `${world.namespace}.example.com`;
     const kind = { apiVersion: `${group}/v1`, kind: 'Gadget' };
-    await world.start({
-      kubeconfig: await world.rights([rule(group, ['gadgets'], [...READ, 'patch'])]),
-    });
+    await world.startWith(rule(group, ['gadgets'], [...READ, 'patch']));
     const guard = await world.guard({ target: { ...world.target, ...kind } });
     await withReason(guard, 'Ready', 'NotInstalled');
 

@@ -42,6 +42,12 @@ export const rightsWith = async (
 export const documentsIn = (file: string): any[] =>
   parseAllDocuments(readFileSync(file, 'utf8')).map((document) => document.toJS());
 
+export const namespaceCalled = (name: string) => ({
+  apiVersion: 'v1',
+  kind: 'Namespace',
+  metadata: { name },
+});
+
 export const read = (object: any): Promise<any> => client.get(kindOf(object), object.metadata);
 export const patch = (object: any, merge: any): Promise<any> => client.patch(object, { merge });
 export const annotate = (object: any, annotations: object) =>
@@ -107,6 +113,25 @@ async function makeWorld(cleanUps: (() => unknown)[]) {
       spec: { target, dependents: [parts], ...spec },
     });
 
+  let hasStarted = false;
+  async function start(settings: RunSettings = {}) {
+    hasStarted = true;
+    const running = await hubFinalizer.start({
+      kubeconfig: settings.kubeconfig ?? (await rights()),
+      leaderElect: false,
+      logLevel: 'silent',
+      watchFilter: namespace,
+      ...settings,
+    });
+    cleanUps.push(() => running.stop());
+    return running;
+  }
+  async function proxy(rules?: object[]) {
+    const started = await startProxy(await rights(rules));
+    cleanUps.push(() => started.stop());
+    return started;
+  }
+
   return {
     namespace,
     labels,
@@ -117,29 +142,24 @@ async function makeWorld(cleanUps: (() => unknown)[]) {
     make,
     guard,
     rights,
+    proxy,
+    start,
     hub: (name = 'hub', metadata = {}, rest = {}) => make(HUB, name, metadata, rest),
     part: (name = 'part', metadata = {}, rest = {}) => make(PART, name, metadata, rest),
-    /** Makes a guard, and waits until it holds a target. */
+    /** Makes a guard, and waits until it holds a target. It starts an operator if the test has not. */
     async holding(spec = {}, name = namespace) {
+      if (!hasStarted) await start();
       const made = await guard(spec, name);
       await inPhase(made, 'Guarded');
       return made;
     },
-    async proxy(rules?: object[]) {
-      const proxy = await startProxy(await rights(rules));
-      cleanUps.push(() => proxy.stop());
-      return proxy;
-    },
-    async start(settings: RunSettings = {}) {
-      const running = await hubFinalizer.start({
-        kubeconfig: settings.kubeconfig ?? (await rights()),
-        leaderElect: false,
-        logLevel: 'silent',
-        watchFilter: namespace,
-        ...settings,
-      });
-      cleanUps.push(() => running.stop());
-      return running;
+    /** Starts an operator that has these rules too. */
+    startWith: async (...rules: object[]) => start({ kubeconfig: await rights(rules) }),
+    /** Starts an operator behind a proxy, and gives the proxy. */
+    async startProxied(rules?: object[]) {
+      const started = await proxy(rules);
+      await start({ kubeconfig: started.kubeconfig });
+      return started;
     },
     plan: async () => hubFinalizer.plan({ kubeconfig: await rights(), watchFilter: namespace }),
     /** Runs the real bundle on this test's guards. */
@@ -155,11 +175,13 @@ async function makeWorld(cleanUps: (() => unknown)[]) {
 
 export type World = Awaited<ReturnType<typeof makeWorld>>;
 
-export const test = base.extend<{ world: World }>({
+export const test = base.extend<{ world: World; hub: any; part: any }>({
   // oxlint-disable-next-line no-empty-pattern -- vitest reads the pattern to find dependencies
   world: async ({}, use) => {
     const cleanUps: (() => unknown)[] = [];
     await use(await makeWorld(cleanUps));
     for (const cleanUp of cleanUps.toReversed()) await cleanUp();
   },
+  hub: async ({ world }, use) => use(await world.hub()),
+  part: async ({ world }, use) => use(await world.part()),
 });

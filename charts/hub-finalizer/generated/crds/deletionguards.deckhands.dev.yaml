@@ -158,6 +158,9 @@ spec:
                   minItems: 1
                   maxItems: 32
                   type: array
+                  x-kubernetes-validations:
+                    - rule: "self.map(each, has(each.match) ? size(each.match) : 0).sum() <= 16384"
+                      message: the match expressions may have 16384 characters in all
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys:
                     - name
