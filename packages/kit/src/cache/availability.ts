@@ -2,6 +2,8 @@ import type { Logger } from '../telemetry/log.ts';
 import { Topic, type Tracker } from './tracking.ts';
 import { isNotSynced, Unavailable } from './unavailable.ts';
 
+const SHORT_GAP_MS = 2000;
+
 /** Whether something can be read now, and who must hear when that changes. */
 export class Availability {
   readonly #subject: string;
@@ -11,6 +13,7 @@ export class Availability {
   readonly #turnedAway = new Topic();
   #problem: Unavailable | undefined;
   #hasSynced = false;
+  #longGap: NodeJS.Timeout | undefined;
 
   constructor(subject: string, log?: Logger) {
     this.#subject = subject;
@@ -28,13 +31,17 @@ export class Availability {
     if (this.#problem) throw this.#problem;
   }
 
-  /** A short gap. It wakes nobody, since no answer has been shown to be wrong. */
+  /** A gap. While it is short it wakes nobody, since no answer has been shown to be wrong. */
   suspend(): void {
-    this.#problem ??= this.#notSynced;
+    if (this.#problem) return;
+    this.#problem = this.#notSynced;
+    const wake = { cause: `${this.#subject} is still out of sync` };
+    this.#longGap = setTimeout(() => this.#answered.notify(wake), SHORT_GAP_MS).unref();
   }
 
   fail(problem: Unavailable): void {
     if (problem.reason === this.#problem?.reason) return;
+    clearTimeout(this.#longGap);
     this.#problem = problem;
     const fields = { subject: this.#subject, reason: problem.reason, error: problem.message };
     this.#log?.[problem.reason === 'NotInstalled' ? 'info' : 'warn'](fields, 'Waiting to read');
@@ -46,6 +53,7 @@ export class Availability {
     if (!this.#problem) return;
     if (!isNotSynced(this.#problem)) this.#log?.info({ subject: this.#subject }, 'Reading again');
     const wake = { cause: `${this.#subject} synced`, isBacklog: !this.#hasSynced };
+    clearTimeout(this.#longGap);
     this.#problem = undefined;
     this.#hasSynced = true;
     this.#turnedAway.notify(wake);

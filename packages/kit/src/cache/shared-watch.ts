@@ -3,6 +3,7 @@ import type { KubeObject, Reference } from '../api/object.ts';
 import { compileSelector, type CompiledSelector } from '../api/selector.ts';
 import type { Client } from '../client/client.ts';
 import type { Resource } from '../client/discovery.ts';
+import { nameSelector } from '../client/listing.ts';
 import type { Logger } from '../telemetry/log.ts';
 import { Availability } from './availability.ts';
 import { Store } from './store.ts';
@@ -118,7 +119,7 @@ export class SharedWatch {
       signal,
       namespace,
       selector,
-      fieldSelector: name && `metadata.name=${name.replaceAll(/[\\,=]/g, '\\$&')}`,
+      fieldSelector: name && nameSelector(name),
       metadataOnly: [...this.#views.values()].every((view) => view.metadataOnly),
       timeoutSeconds: this.#environment.watchTimeoutSeconds,
     });

@@ -45,6 +45,7 @@ export async function* watcher<T extends KubeObject>(
 ): AsyncGenerator<WatcherEvent<T>> {
   let state: State = { name: 'listing' };
   let failures = 0;
+  let wasExpired = false;
 
   while (!options.signal.aborted) {
     try {
@@ -86,7 +87,10 @@ export async function* watcher<T extends KubeObject>(
       }
     } catch (error) {
       if (options.signal.aborted) return;
-      failures++;
+      // A first 410 means that the server is back, so the waits of its outage no longer apply.
+      const isExpired = hasStatus(error, 410);
+      failures = isExpired && !wasExpired ? 1 : failures + 1;
+      wasExpired = isExpired;
       yield { type: isPassing(error, state, failures) ? 'INTERRUPTED' : 'FAILED', error };
       state = { name: 'waiting', next: needsRelist(error) ? { name: 'listing' } : state };
     }

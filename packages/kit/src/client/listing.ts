@@ -19,6 +19,11 @@ export function selectionQuery({ selector, fieldSelector }: types.SelectOptions)
   };
 }
 
+/** The field selector for objects of one name. */
+export function nameSelector(name: string): string {
+  return `metadata.name=${name.replaceAll(/[\\,=]/g, '\\$&')}`;
+}
+
 /** The request for a list's first page, or for the one that the token `next` names. */
 export function pageRequest(
   resource: Resource,

@@ -193,3 +193,31 @@ test('the watcher works alone: pages, then changes, and a relist after a version
   const list = ['LIST_BEGIN', 'LIST_PAGE', 'LIST_PAGE', 'LIST_END'];
   expect(types).toEqual([...list, 'INTERRUPTED', ...list, 'CONNECTED', 'DELETED']);
 });
+
+test('a relist that hangs wakes the readers, whose answers can no longer be vouched for', async () => {
+  const box = await cached();
+  await box.list(Colours);
+  const causes = [];
+  box.cache.list(
+    Colours,
+    { namespace: box.namespace },
+    new Tracker(({ cause }) => causes.push(cause)),
+  );
+  box.proxy.holdReply({ path: '/configmaps', watch: false });
+  box.proxy.expireWatches({}, { times: 1 });
+  await expect.poll(() => causes).toEqual(['ConfigMap is still out of sync']);
+});
+
+test('a 410 that ends an outage is a passing break, and does not inherit its backoff', async () => {
+  const box = await cached();
+  box.proxy.answer({ watch: true }, { status: 403 }, { times: 4 });
+  box.proxy.answer({ watch: true }, { status: 410 }, { times: 1 });
+  const stop = new AbortController();
+  const breaks = [];
+  const options = { namespace: box.namespace, signal: stop.signal };
+  for await (const { type, error } of watcher(box.client, ConfigMap, options)) {
+    if (error) breaks.push(`${error.code} ${type}`);
+    if (type === 'CONNECTED') stop.abort();
+  }
+  expect(breaks.slice(3)).toEqual(['403 FAILED', '410 INTERRUPTED']);
+});
