@@ -50,13 +50,13 @@ export interface LiveReads {
   get<R extends Readable>(
     readable: R,
     key: string | Key,
-    options?: Pick<GetOptions, 'metadataOnly'>,
+    options?: Pick<GetOptions, 'metadataOnly' | 'timeoutMs'>,
   ): Promise<LiveOf<R> | undefined>;
-  list<R extends Readable>(
-    readable: R,
-    query?: Query & Pick<ListOptions, 'metadataOnly' | 'fieldSelector'>,
-  ): Promise<LiveOf<R>[]>;
+  list<R extends Readable>(readable: R, query?: LiveQuery): Promise<LiveOf<R>[]>;
 }
+
+/** Which objects a live list covers. `timeoutMs` applies to each request. */
+export type LiveQuery = Query & Pick<ListOptions, 'metadataOnly' | 'fieldSelector' | 'timeoutMs'>;
 
 /** What a live read of a view or kind returns. */
 export type LiveOf<R> = R extends View ? SeenOf<R> : ObjectOf<R>;

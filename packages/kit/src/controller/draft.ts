@@ -1,5 +1,5 @@
 import type { Condition } from '../api/condition.ts';
-import { freeze, listAt, setValueAt, thaw, trusted, valueAt } from '../api/json.ts';
+import { freeze, listAt, setValueAt, textAt, thaw, trusted, valueAt } from '../api/json.ts';
 import type { AnyObject, KubeObject } from '../api/object.ts';
 import { messageOf } from '../api/text.ts';
 import { Unavailable } from '../cache/unavailable.ts';
@@ -99,13 +99,14 @@ export class Draft {
     const { type } = update;
     const options = { dialect: this.#controller.kind.conditions.dialect, now: this.#now };
     // The time is judged against what is stored, so a value that never left this run cannot move it.
-    const stored = this.savedConditions.filter((condition) => condition.type === type);
+    const stored = getCondition(this.savedConditions, type);
     const observedGeneration = object.metadata.generation;
-    const next = setCondition(stored, { ...update, observedGeneration }, options);
-    const list = [...this.#conditionsOf(object)];
-    const index = list.findIndex((condition) => condition.type === type);
-    list.splice(index < 0 ? list.length : index, 1, ...next);
-    this.#putConditions(object, list);
+    const next = setCondition(stored && [stored], { ...update, observedGeneration }, options);
+    const list = this.#conditionsOf(object);
+    const index = list.findIndex((condition) => textAt(condition, ['type']) === type);
+    // A list that is not a map can hold a type twice, and a copy that was left would go stale.
+    const others = list.filter((condition) => textAt(condition, ['type']) !== type);
+    this.#putConditions(object, others.toSpliced(index < 0 ? others.length : index, 0, ...next));
   }
 
   #owned(type: string): string {

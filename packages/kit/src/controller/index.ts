@@ -1,3 +1,4 @@
+export { listUnlessAbsent } from './absence.ts';
 export type * from './context.ts';
 export * from './definition.ts';
 export { TerminalError } from './errors.ts';

@@ -5,8 +5,11 @@ import { compileSelector } from '../api/selector.ts';
 import { namespacesIn } from '../cache/query.ts';
 import { Unavailable, unavailableFrom } from '../cache/unavailable.ts';
 import { cellOf, viewOf, type Readable } from '../cache/view.ts';
-import type { LiveReads } from './context.ts';
+import { nameSelector } from '../client/listing.ts';
+import type { LiveQuery, LiveReads } from './context.ts';
 import type { Runtime } from './runtime.ts';
+
+const MAX_NAMED_LISTS = 10;
 
 /** What reads need to know of their run. */
 export interface ReadScope {
@@ -78,14 +81,27 @@ export function liveReads(
       compileSelector(query.selector);
       return explained(kind, async () => {
         const { namespaced } = await client.resource(kind, { signal });
-        const lists = [];
+        const found: KubeObject[][] = [];
         for (const namespace of namespacesIn(query, view, namespaced, cache.namespaces)) {
-          lists.push(await client.list(kind, { metadataOnly, ...query, namespace, signal }));
+          const lists = fieldSelectorsFor(query).map((fieldSelector) =>
+            client.list(kind, { metadataOnly, ...query, namespace, fieldSelector, signal }),
+          );
+          for (const { items } of await Promise.all(lists)) found.push(items);
         }
-        const isNamed = ({ metadata }: KubeObject): boolean =>
-          query.names?.includes(metadata.name) ?? true;
-        return shown(readable, lists.flatMap((list) => list.items).filter(isNamed));
+        const names = query.names && new Set(query.names);
+        return shown(
+          readable,
+          found.flat().filter(({ metadata }) => names?.has(metadata.name) ?? true),
+        );
       });
     },
   };
+}
+
+/** A few names are asked for one by one, which is cheaper than every object of the kind. */
+function fieldSelectorsFor({ names, fieldSelector }: LiveQuery): (string | undefined)[] {
+  if (!names || names.length > MAX_NAMED_LISTS) return [fieldSelector];
+  return [...new Set(names)]
+    .toSorted()
+    .map((name) => [nameSelector(name), fieldSelector].filter(Boolean).join());
 }
