@@ -24,7 +24,7 @@ interface Series {
 /** A repeat is written at most this often. */
 const REPEAT_INTERVAL_MS = 5000;
 /** A repeat that comes later than this starts a new Event. */
-const MEMORY_MS = 10 * 60_000;
+const MEMORY_MS = 4 * 60_000;
 /** Past this many unsent series, new ones are combined by object and reason. */
 const MAX_BACKLOG = 1000;
 const MAX_MESSAGE_BYTES = 1024;
@@ -49,8 +49,9 @@ export class EventRecorder {
     this.#options = options;
   }
 
-  record(event: KubeEvent): void {
+  record(given: KubeEvent): void {
     const now = Date.now();
+    const event = compacted(given);
     this.#forgetBefore(now - MEMORY_MS);
     const similar = `${event.about.metadata.uid} ${event.type} ${event.reason}`;
     const exact = `${similar} ${event.message}`;
@@ -151,6 +152,17 @@ export class EventRecorder {
       this.#series.delete(key);
     }
   }
+}
+
+/** A series is kept for minutes, so must not keep a whole object or an endless message alive. */
+function compacted({ about, message, ...rest }: KubeEvent): KubeEvent {
+  const { apiVersion, kind } = about;
+  const { name, namespace, uid } = about.metadata;
+  return {
+    ...rest,
+    message: truncate(message, MAX_MESSAGE_BYTES),
+    about: { apiVersion, kind, metadata: { name, namespace, uid } },
+  };
 }
 
 function newSeries(event: KubeEvent, now: number): Series {

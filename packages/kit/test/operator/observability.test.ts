@@ -6,6 +6,8 @@ import {
 } from '@opentelemetry/sdk-trace-base';
 import { expect, onTestFinished, test } from 'vitest';
 import { Event } from '../../src/api/kinds/index.ts';
+import { EventRecorder } from '../../src/operator/event-recorder.ts';
+import { createLogger } from '../../src/telemetry/log.ts';
 import { controller, externalKind, sampledGauge } from '../../src/index.ts';
 import { admin, Colours, sandbox, Widget } from '../support/widgets.ts';
 
@@ -220,4 +222,14 @@ test('each reconcile is a span, marked if it failed', async () => {
       },
       { name: 'reconcile widget', attributes, status: { code: SpanStatusCode.UNSET } },
     ]);
+});
+
+test('an Event that waits to be sent or repeated keeps nothing of the object itself', async () => {
+  const box = await sandbox();
+  const { proxy: about, revoke } = Proxy.revocable(await box.create(Widget, 'w'), {});
+  const recorder = new EventRecorder(admin, 'widgets', createLogger('silent'), {});
+  recorder.record({ about, type: 'Normal', reason: 'Seen', message: 'once' });
+  revoke();
+  await recorder.flush();
+  expect(await eventsIn(box)).toMatchObject([{ involvedObject: { name: 'w' }, message: 'once' }]);
 });
