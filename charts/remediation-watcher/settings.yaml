@@ -8,6 +8,11 @@ values:
     type: string
     pattern: '^([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)?$'
     default: ''
+  nhcNamespace:
+    description: Stands down only for an NHC in this namespace. Empty means in any, so also for whoever can create a Lease of that name.
+    type: string
+    pattern: '^([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)?$'
+    default: ''
   admissionPolicy:
     properties:
       enabled:
@@ -16,6 +21,7 @@ values:
         default: true
 flags:
   leaseNamespace: --lease-namespace
+  nhcNamespace: --nhc-namespace
 # Remediators already give their roles this label, for NHC.
 aggregationLabel: rbac.ext-remediation/aggregate-to-ext-remediation
 presets:

@@ -16,6 +16,9 @@ image:
 # Where node leases are, if not in medik8s-leases. The operator makes it when needed.
 leaseNamespace: ""
 
+# Stands down only for an NHC in this namespace. Empty means in any, so also for whoever can create a Lease of that name.
+nhcNamespace: ""
+
 admissionPolicy:
   # Refuses to delete a check, or change its selector or templates, while it remediates.
   enabled: true

@@ -8,6 +8,7 @@ import {
   settleEach,
   withRuleToAdd,
 } from '@deckhands/kit';
+import { confirmRemoval } from './confirm.ts';
 import { countOld, countRemoval } from './metrics.ts';
 import { OLD_FLAG } from './names.ts';
 import type { Action, Decision, Setback } from './pass.ts';
@@ -71,7 +72,8 @@ async function perform(site: Worksite, action: Action): Promise<void> {
       return countOld(action.object);
     case 'remove': {
       const { object } = action;
-      if ((await ctx.delete(object, { because })) === 'gone') return;
+      await confirmRemoval(site, action);
+      if ((await ctx.delete(object, { because, perishable: true })) === 'gone') return;
       countRemoval(object);
       const message = `Deleted ${nameOf(object)} for node ${object.node}: ${because}`;
       site.announce({ reason: 'RemediationRemoved', message });

@@ -28,6 +28,9 @@ export const BROKEN_RULE = {
 /** The template kind whose remediations delete the node. */
 export const MACHINE_DELETION_TEMPLATE = 'MachineDeletionRemediationTemplate';
 
+/** How many steps a check may have. */
+export const MAX_STEPS = 16;
+
 const time = z.iso.datetime({ offset: true });
 const unused = z.string().max(1024).optional().describe('Accepted, and not used.');
 
@@ -67,7 +70,7 @@ const step = z.object({
 });
 
 const steps = withRules(
-  z.array(step).max(16),
+  z.array(step).max(MAX_STEPS),
   { rule: 'self.all(a, self.exists_one(b, a.order == b.order))', message: BROKEN_RULE.order },
   {
     rule: 'self.all(a, self.exists_one(b, a.remediationTemplate == b.remediationTemplate))',
@@ -107,6 +110,7 @@ export const checkSpec = withRules(
       .describe('Templates to try in turn, for as long as the node stays unhealthy.'),
     pauseRequests: z
       .array(z.string())
+      .max(256)
       .optional()
       .describe('While there is any entry, nothing starts or escalates. Each says who and why.'),
     healthyDelay: signedDuration

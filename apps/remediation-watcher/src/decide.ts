@@ -2,7 +2,7 @@
 import { compareText, ensure, timestamp } from '@deckhands/kit';
 import type { UnhealthyNode } from './api.ts';
 import { inStepOrder, isUnfinished, progressOf, type Progress } from './escalation.ts';
-import { illnessOf, isDue, type Illness } from './health.ts';
+import { illnessOf, isDue, isLeftToPlatform, type Illness } from './health.ts';
 import { checkHold, Turns } from './holds.ts';
 import { isHeldBy, overdueTime, renewalTime, rivalOn } from './lease.ts';
 import type { Decision, History, Observed, Patient, Verdict } from './pass.ts';
@@ -52,7 +52,9 @@ export function decide(observed: Observed, history: History): Decision {
   const deadlines = [
     ...verdicts.flatMap((verdict) => verdict.wakeAt),
     ...[...history.setbacks.values()].map(({ retryAt }) => retryAt),
-    ...observed.doubts.map(({ settlesAt }) => Math.max(settlesAt, now + DOUBT_RECHECK_MS)),
+    ...observed.doubts.map(({ settlesAt }) =>
+      settlesAt > now ? settlesAt : now + DOUBT_RECHECK_MS,
+    ),
     storm.phase === 'cooling' ? cooldownEnd(storm.since, policy.stormCooldownMs) : Infinity,
   ];
   // A deadline has passed only strictly after its time.
@@ -82,9 +84,7 @@ function triage(
   };
   for (const node of nodes) {
     const { name, uid } = node.metadata;
-    const isHandledElsewhere =
-      platform.handlesTermination && node.conditions.some(({ type }) => type === 'Terminating');
-    const illness = isHandledElsewhere
+    const illness = isLeftToPlatform(node, platform)
       ? undefined
       : illnessOf(node, policy.unhealthy, earlier.get(uid), now);
     if (illness) illnesses.set(uid, illness);
@@ -104,13 +104,13 @@ function tendLease(
   progress: Progress | undefined,
   { actions, wakeAt }: Verdict,
 ): void {
-  if (!leases || isInDoubt || actions.some(({ type }) => type === 'start')) return;
+  if (!leases || actions.some(({ type }) => type === 'start')) return;
   const lease = leases.get(name);
   const held = isHeldBy(lease, policy.check) ? lease : undefined;
   const isOverdue = progress && now > overdueTime(progress);
   if (!progress || (isOverdue && !(illness && isUnfinished(progress.current)))) {
     const because = progress ? 'it is overdue' : 'its node has no remediation';
-    if (held) actions.push({ type: 'releaseLease', lease: held, because });
+    if (held && !isInDoubt) actions.push({ type: 'releaseLease', lease: held, because });
     return;
   }
   if (!isOverdue) wakeAt.push(overdueTime(progress));

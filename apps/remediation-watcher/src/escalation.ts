@@ -52,6 +52,11 @@ export function isUnfinished({ timedOutAt, succeeded }: Remediation): boolean {
   return timedOutAt === undefined && succeeded !== true;
 }
 
+/** Whether an object has had no verdict at all, from its remediator or from a timeout. */
+export function isAtWork({ timedOutAt, succeeded }: Remediation): boolean {
+  return timedOutAt === undefined && succeeded === undefined;
+}
+
 function stepOf(object: Remediation, steps: readonly Step[]): number {
   const { namespace } = object.metadata;
   return steps.findIndex(

@@ -1,4 +1,5 @@
 import type { Frozen } from '@deckhands/kit';
+import type { Platform } from './pass.ts';
 import type { Policy } from './policy.ts';
 import type { NodeFields } from './views.ts';
 
@@ -42,7 +43,11 @@ export function illnessOf(
   const hasReturned = ({ name, since }: State): boolean =>
     earlier?.states.some((was) => was.name === name && was.since !== since) ?? false;
   const carried = states.every(hasReturned) ? undefined : earlier;
-  const startedAt = Math.min(carried?.startedAt ?? Infinity, ...states.map((s) => s.since ?? now));
+  const startedAt = Math.min(
+    carried?.startedAt ?? Infinity,
+    now,
+    ...states.map((s) => s.since ?? now),
+  );
   const longestMs = Math.max(carried?.longestMs ?? 0, ...states.map((s) => s.durationMs));
   const dueAtOf = ({ since, durationMs }: State): number =>
     Math.min(startedAt + longestMs, (since ?? Infinity) + durationMs);
@@ -58,6 +63,11 @@ export function isDue(illness: Illness | undefined, now: number): boolean {
 /** Only the exact value `true` excludes a node. */
 export function isExcluded({ excludeLabel }: Frozen<NodeFields>): boolean {
   return excludeLabel === 'true';
+}
+
+/** Whether a node is shutting down, and OpenShift's own health check looks after that. */
+export function isLeftToPlatform({ conditions }: Frozen<NodeFields>, platform: Platform): boolean {
+  return platform.handlesTermination && conditions.some(({ type }) => type === 'Terminating');
 }
 
 function ruleFor(

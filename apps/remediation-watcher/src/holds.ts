@@ -1,7 +1,7 @@
 // Every reason for which a remediation that is due does not start.
-import { listed, nameOf, scaled, timestamp } from '@deckhands/kit';
+import { listed, nameOf, scaled, timestamp, truncate } from '@deckhands/kit';
 import { turnProblem, type Claim } from './control-plane.ts';
-import { isUnfinished } from './escalation.ts';
+import { isAtWork } from './escalation.ts';
 import { isDue } from './health.ts';
 import { rivalOn } from './lease.ts';
 import { MAX_IN_FLIGHT } from './names.ts';
@@ -18,7 +18,11 @@ export function checkHold(
   const { pauseRequests, threshold, stormCooldownMs } = policy;
   if (disabled) return { why: `the check is disabled (${disabled.reason})` };
   if (pauseRequests.length > 0) {
-    return { why: `the check is paused (${listed(pauseRequests)})`, isPlanned: true };
+    // Each waiting node's Event repeats this.
+    return {
+      why: `the check is paused (${truncate(listed(pauseRequests), 512)})`,
+      isPlanned: true,
+    };
   }
   if (unanswered) return { why: `a safety check cannot be answered. ${unanswered}` };
   if (platform.isUpgrading) return { why: 'the cluster is being upgraded', isPlanned: true };
@@ -47,9 +51,7 @@ export function rivalHold(
     return { why: `its lease is held by ${holder} until ${timestamp(until)}`, until };
   }
   const inTheWay = foreign.find(
-    (object) =>
-      nameOf(object) === nameOf(address) ||
-      (!after && isUnfinished(object) && object.succeeded === undefined),
+    (object) => nameOf(object) === nameOf(address) || (!after && isAtWork(object)),
   );
   if (inTheWay) return { why: `${nameOf(inTheWay)} exists, and is not this check's` };
   if (own.some((object) => nameOf(object) === nameOf(address))) {

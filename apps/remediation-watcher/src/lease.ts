@@ -1,6 +1,7 @@
 // The per-node Lease by which medik8s operators keep out of each other's way.
-import { leaseExpiry, microTimestamp, type Cached, type Frozen } from '@deckhands/kit';
+import { leaseExpiry, microTimestamp, truncate, type Cached, type Frozen } from '@deckhands/kit';
 import type { Lease } from '@deckhands/kit/kinds';
+import { isPlausible, timeIn } from './untrusted.ts';
 import type { Progress } from './escalation.ts';
 
 /** A node's Lease, from the cache. */
@@ -10,12 +11,17 @@ export type NodeLease = Cached<Lease>;
 export const LEASE_PREFIX = 'node-';
 
 const MARGIN_MS = 60_000;
-/** A Lease that was renewed further in the future than this is bogus, and not just from a fast clock. */
-const CLOCK_SKEW_MS = 60_000;
+const HOLDER_PREFIX = 'NodeHealthCheck-';
+
+/** The check that a Lease names as its holder, if it names one. */
+export function checkHolding(lease: Frozen<Lease> | undefined): string | undefined {
+  const holder = lease?.spec?.holderIdentity;
+  return holder?.startsWith(HOLDER_PREFIX) ? holder.slice(HOLDER_PREFIX.length) : undefined;
+}
 
 /** Whether a Lease names a check as its holder, expired or not. */
 export function isHeldBy(lease: Frozen<Lease> | undefined, check: string): boolean {
-  return lease?.spec?.holderIdentity === holderFor(check);
+  return checkHolding(lease) === check;
 }
 
 /** Who else holds a Lease, and until when, if it is valid. */
@@ -24,10 +30,11 @@ export function rivalOn(
   check: string,
   now: number,
 ): { holder: string; until: number } | undefined {
-  const { holderIdentity: holder, renewTime = '' } = lease?.spec ?? {};
+  const { holderIdentity: holder, renewTime, acquireTime } = lease?.spec ?? {};
   if (!lease || !holder || isHeldBy(lease, check)) return undefined;
   const until = leaseExpiry(lease);
-  return until < now || Date.parse(renewTime) > now + CLOCK_SKEW_MS ? undefined : { holder, until };
+  const isValid = until >= now && isPlausible(timeIn(renewTime ?? acquireTime), now);
+  return isValid ? { holder: truncate(holder, 300), until } : undefined;
 }
 
 /** When to renew a Lease that we hold: with half of a term and its margin to go. */
@@ -53,10 +60,6 @@ export function heldSpec(
     leaseTransitions: lease ? (lease.spec?.leaseTransitions ?? 0) + 1 : 0,
   };
   const leaseDurationSeconds = Math.ceil((termMs + MARGIN_MS) / 1000);
-  const holderIdentity = holderFor(check);
+  const holderIdentity = HOLDER_PREFIX + check;
   return { ...lease?.spec, ...takeover, holderIdentity, leaseDurationSeconds, renewTime };
-}
-
-function holderFor(check: string): string {
-  return `NodeHealthCheck-${check}`;
 }

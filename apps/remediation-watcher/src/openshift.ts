@@ -24,9 +24,13 @@ const machines = {
 /** The machine behind a node. */
 export const Machine = externalKind({ ...machines, kind: 'Machine' });
 
-const ClusterVersions = view(externalKind({ ...config, kind: 'ClusterVersion' }), (version) => ({
-  isUpgrading: getCondition(conditionsOf(version), 'Progressing')?.status === 'True',
-}));
+/** Only OpenShift has this kind. */
+export const ClusterVersions = view(
+  externalKind({ ...config, kind: 'ClusterVersion' }),
+  (version) => ({
+    isUpgrading: getCondition(conditionsOf(version), 'Progressing')?.status === 'True',
+  }),
+);
 
 const Infrastructures = view(externalKind({ ...config, kind: 'Infrastructure' }), (cluster) => ({
   topology: textAt(cluster, ['status', 'controlPlaneTopology']),

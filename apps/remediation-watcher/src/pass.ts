@@ -1,7 +1,7 @@
 // What goes into one pass over a check, and what comes out.
 import type { EventReport, Identity } from '@deckhands/kit';
 import type { UnhealthyNode } from './api.ts';
-import type { Claim } from './control-plane.ts';
+import type { Doubt } from './doubts.ts';
 import type { Illness } from './health.ts';
 import type { NodeLease } from './lease.ts';
 import type { Policy } from './policy.ts';
@@ -25,14 +25,6 @@ export interface Platform {
   readonly disabled?: Problem | undefined;
   /** Why some of this could not be read. */
   readonly unanswered?: string | undefined;
-}
-
-/** A create that got no answer. Its object counts as existing. */
-export interface Doubt extends Claim {
-  readonly check: string;
-  readonly address: Address;
-  /** When the server can no longer be working on the request, so that absence proves something. */
-  readonly settlesAt: number;
 }
 
 /** Why a node's last action did not go through. */
@@ -98,10 +90,19 @@ export interface Start {
   readonly after: Remediation | undefined;
 }
 
+/** Deletes a remediation object. */
+export interface Removal {
+  readonly type: 'remove';
+  readonly object: Remediation;
+  /** Its node, if that has recovered, and not gone. */
+  readonly node?: SeenNode;
+}
+
 /** Something to do about a node. */
 export type Action = { readonly because: string } & (
   | Start
-  | { readonly type: 'remove' | 'flagOld'; readonly object: Remediation }
+  | Removal
+  | { readonly type: 'flagOld'; readonly object: Remediation }
   | {
       readonly type: 'annotate';
       readonly object: Identity;

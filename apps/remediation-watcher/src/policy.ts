@@ -2,6 +2,7 @@
 import {
   compileSelector,
   entry,
+  messageOf,
   nameOf,
   parse,
   parseDuration,
@@ -50,6 +51,9 @@ export interface Policy {
 /** The timing of a lone `remediationTemplate`, which ends when its lease is overdue. */
 export const LONE_TIMING: Timing = { timeoutMs: 1_800_000, termMs: 600_000, endsOnFailure: false };
 
+/** A year. A Lease's duration is 32 bits of seconds, which a timeout could overflow. */
+const LONGEST_TERM_MS = 365 * 24 * 3_600_000;
+
 /** Reads a check, whichever CRD stored it. Throws if no sense can be made of a field. */
 export function policyOf({ metadata, spec: stored }: Check): Policy {
   const spec = parse(checkSpec, stored ?? {}, 'spec');
@@ -58,8 +62,13 @@ export function policyOf({ metadata, spec: stored }: Check): Policy {
   const steps: Step[] = lone
     ? [{ template: lone, ...LONE_TIMING }]
     : ladder.map(({ remediationTemplate: template, timeout }) => {
-        const timeoutMs = parseDuration(timeout);
-        return { template, timeoutMs, termMs: timeoutMs, endsOnFailure: true };
+        const timeoutMs = durationIn('escalatingRemediations.timeout', timeout);
+        return {
+          template,
+          timeoutMs,
+          termMs: Math.min(timeoutMs, LONGEST_TERM_MS),
+          endsOnFailure: true,
+        };
       });
   const templates = steps.map(({ template }) => template);
   const amount = minHealthy ?? maxUnhealthy ?? 0;
@@ -80,7 +89,7 @@ export function policyOf({ metadata, spec: stored }: Check): Policy {
   const cap = nodeAmount.optional().safeParse(entry(metadata.annotations, MAX_IN_FLIGHT));
   if (cap.error) flaws.push(`${MAX_IN_FLIGHT} must be a number, or a percentage up to 100%`);
 
-  compileSelector(selector);
+  inField('selector', () => compileSelector(selector));
   const cooldown = spec.stormCooldownDuration;
   return {
     check: metadata.name,
@@ -88,16 +97,30 @@ export function policyOf({ metadata, spec: stored }: Check): Policy {
     unhealthy: spec.unhealthyConditions.map(({ type, status, duration }) => ({
       type,
       status,
-      durationMs: parseDuration(duration),
+      durationMs: durationIn('unhealthyConditions.duration', duration),
     })),
     threshold: { field, amount: unquoted(amount) },
     steps,
     pauseRequests: spec.pauseRequests ?? [],
-    healthyDelayMs: parseDuration(spec.healthyDelay ?? '0'),
-    stormCooldownMs: cooldown === undefined ? undefined : parseDuration(cooldown),
+    healthyDelayMs: durationIn('healthyDelay', spec.healthyDelay ?? '0'),
+    stormCooldownMs:
+      cooldown === undefined ? undefined : durationIn('stormCooldownDuration', cooldown),
     maxInFlight: cap.data === undefined ? undefined : unquoted(cap.data),
     flaw: flaws.join('; ') || undefined,
   };
+}
+
+function durationIn(field: string, text: string): number {
+  return inField(field, () => parseDuration(text));
+}
+
+/** Names the field in an error that the schema could not foresee. */
+function inField<T>(field: string, read: () => T): T {
+  try {
+    return read();
+  } catch (cause) {
+    throw new Error(`spec.${field}: ${messageOf(cause)}`, { cause });
+  }
 }
 
 function areDistinct(values: readonly unknown[]): boolean {

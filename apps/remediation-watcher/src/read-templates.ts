@@ -3,7 +3,7 @@ import type { TemplateReference } from './api.ts';
 import type { Problem } from './pass.ts';
 import type { Policy } from './policy.ts';
 import { flawIn } from './templates.ts';
-import { remediationKind, templateFields, type Template } from './views.ts';
+import { isTemplateKind, remediationKind, templateFields, type Template } from './views.ts';
 
 /** How often a template that may not be watched is read. */
 const POLL_MS = 15_000;
@@ -36,6 +36,9 @@ async function readTemplate(
 ): Promise<Template | Problem> {
   const kind = kindOf(reference);
   const name = nameOf({ ...reference, metadata: reference });
+  if (!isTemplateKind(reference)) {
+    return invalid(`${name} is not a remediator's: its kind must be custom, and end in Template`);
+  }
   if (ctx.resource(kind).namespaced && !reference.namespace) {
     return invalid(`${name} is namespaced, so the reference to it needs a namespace`);
   }

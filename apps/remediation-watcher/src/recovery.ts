@@ -1,8 +1,9 @@
 // When remediation objects go: after their node has recovered, or has gone itself.
 import { isTerminating, timestamp } from '@deckhands/kit';
+import { isPlausible } from './untrusted.ts';
 import { CONFIRMED_HEALTHY, HEALTHY_SINCE } from './names.ts';
 import type { Observed, Patient, Verdict } from './pass.ts';
-import type { SeenNode } from './views.ts';
+import type { Remediation, SeenNode } from './views.ts';
 
 /** Removes the objects of a node that is no longer selected, except one that is busy deleting it. */
 export function abandon({ own }: Patient, verdict: Verdict): void {
@@ -36,11 +37,13 @@ export function discharge(
   // The node's own times reveal a relapse that came and went unseen.
   const changedAt = node.conditions
     .filter(({ type }) => policy.unhealthy.some((rule) => rule.type === type))
-    .map(({ since = 0 }) => since);
-  const seenAt = own.map(
-    ({ healthySince, metadata: { deletionTimestamp } }) =>
-      healthySince ?? (deletionTimestamp ? Date.parse(deletionTimestamp) : now),
-  );
+    .map(({ since = 0 }) => (isPlausible(since, now) ? since : 0));
+  const stampOf = ({ healthySince }: Remediation): number | undefined =>
+    isPlausible(healthySince, now) ? healthySince : undefined;
+  const seenAt = own.map((object) => {
+    const { deletionTimestamp } = object.metadata;
+    return stampOf(object) ?? (deletionTimestamp ? Date.parse(deletionTimestamp) : now);
+  });
   const since = Math.max(Math.min(...seenAt), ...changedAt);
   entry.conditionsHealthyTimestamp = timestamp(since);
 
@@ -49,11 +52,11 @@ export function discharge(
   const endsAt = delayMs < 0 ? Infinity : since + delayMs + 1000;
   if (delayMs === 0 || now >= endsAt) {
     const because = 'its node is healthy';
-    for (const object of remaining) actions.push({ type: 'remove', object, because });
+    for (const object of remaining) actions.push({ type: 'remove', object, node, because });
   } else if (remaining.length > 0) {
     entry.healthyDelayed = true;
     wakeAt.push(endsAt);
-    for (const object of remaining.filter(({ healthySince }) => healthySince === undefined)) {
+    for (const object of remaining.filter((each) => stampOf(each) === undefined)) {
       const because = 'healthyDelay begins';
       actions.push({
         type: 'annotate',

@@ -1,18 +1,29 @@
-import type { Kind } from '@deckhands/kit';
-import type { Doubt } from './pass.ts';
+import type { Kind, View } from '@deckhands/kit';
+import type { Doubts } from './doubts.ts';
+import type { NodeLease } from './lease.ts';
 
 /** What all checks in one process have in common. */
-export class Shared {
-  /** Creates that got no answer, by the name of their object. */
-  readonly doubts = new Map<string, Doubt>();
+export interface Shared {
+  /** Where node leases are kept. */
+  readonly leaseNamespace: string;
+  readonly NodeLeases: View<NodeLease>;
+  /** Where NHC would run, or `undefined` for anywhere. */
+  readonly nhcNamespace: string | undefined;
+  readonly doubts: Doubts;
   /** The kinds that have objects, so that these stay in sight if their check is edited or deleted. */
-  readonly kindsInUse = new Map<string, Kind>();
-  #lastInLine: Promise<unknown> = Promise.resolve();
-
+  readonly kindsInUse: Map<string, Kind>;
   /** Runs the start of a control-plane remediation, once no other is under way. */
-  alone(start: () => Promise<void>): Promise<void> {
-    const result = this.#lastInLine.then(start);
-    this.#lastInLine = result.catch(() => {});
+  readonly alone: Lock;
+}
+
+type Lock = (work: () => Promise<void>) => Promise<void>;
+
+/** A function that runs its callers' work one at a time. */
+export function newLock(): Lock {
+  let lastInLine: Promise<unknown> = Promise.resolve();
+  return (work) => {
+    const result = lastInLine.then(work);
+    lastInLine = result.catch(() => {});
     return result;
-  }
+  };
 }

@@ -5,8 +5,9 @@ import type { Decision, Problem } from './pass.ts';
 
 type Status = NonNullable<Check['status']>;
 
-/** etcd takes 1.5 MiB for the whole object. */
 const MAX_LIST_BYTES = 1024 * 1024;
+/** etcd takes 1.5 MiB for the whole object. This leaves room for the rest of the status. */
+const MAX_CHECK_BYTES = 1.375 * 1024 * 1024;
 const MAX_REASON_BYTES = 2048;
 
 /** The phase and reason of a check that is disabled. */
@@ -14,11 +15,14 @@ export function disabledStatus({ reason, message }: Problem): Status {
   return { phase: 'Disabled', reason: truncate(`${reason}: ${message}`, MAX_REASON_BYTES) };
 }
 
-/** The counts, the list, the phase and its reason. */
-export function statusOf({ observed, healthy, minimum, hold, verdicts }: Decision): Status {
+/** The counts, the list, the phase and its reason, for a check that takes `usedBytes` without them. */
+export function statusOf(
+  { observed, healthy, minimum, hold, verdicts }: Decision,
+  usedBytes = 0,
+): Status {
   const { nodes, policy, disabled } = observed;
   const entries = verdicts.flatMap(({ entry }) => entry ?? []);
-  const shown = capped(entries);
+  const shown = capped(entries, Math.min(MAX_LIST_BYTES, MAX_CHECK_BYTES - usedBytes));
   const running = entries.filter(isRemediating).map(({ name }) => name);
   const phase = running.length > 0 ? 'Remediating' : 'Enabled';
   const reason = [
@@ -38,13 +42,13 @@ export function statusOf({ observed, healthy, minimum, hold, verdicts }: Decisio
   };
 }
 
-function capped(entries: readonly UnhealthyNode[]): UnhealthyNode[] {
+function capped(entries: readonly UnhealthyNode[], maxBytes: number): UnhealthyNode[] {
   const sorted = entries.toSorted(
     (a, b) => Number(isRemediating(b)) - Number(isRemediating(a)) || compareText(a.name, b.name),
   );
   let bytes = 1;
   return sorted.filter(
-    (entry) => (bytes += Buffer.byteLength(JSON.stringify(entry)) + 1) <= MAX_LIST_BYTES,
+    (entry) => (bytes += Buffer.byteLength(JSON.stringify(entry)) + 1) <= maxBytes,
   );
 }
 

@@ -1,5 +1,6 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { addressFor } from './templates.ts';
+import { addressFor, withoutValues } from './templates.ts';
 
 const template = (name) => ({
   apiVersion: 'example.com/v1',
@@ -19,4 +20,15 @@ test('long node names give distinct names of at most 63 characters', () => {
   const names = ['1', '2'].map((last) => nameFor('a', 'x', 'n'.repeat(252) + last));
   expect(names.map(({ length }) => length)).toEqual([63, 63]);
   expect(names[0]).not.toBe(names[1]);
+});
+
+test("a refusal keeps its field and cause, and loses the spec's values, quoted or not", () => {
+  fc.assert(
+    fc.property(fc.string({ minLength: 1 }), (text) => {
+      const password = `pw#${text}`;
+      const message = `spec.args: ${JSON.stringify(password)} is bad: ${password}`;
+      const spec = { args: [{ '--password': password }, null, 1] };
+      expect(withoutValues(message, spec)).toBe('spec.args: "***" is bad: ***');
+    }),
+  );
 });

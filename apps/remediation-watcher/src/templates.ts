@@ -1,6 +1,8 @@
 // What makes a template usable, and the remediation object that is made from it.
 import { createHash } from 'node:crypto';
 import {
+  isList,
+  isRecord,
   kindOf,
   kindText,
   nameOf,
@@ -24,7 +26,6 @@ export function flawIn(template: Template, all: readonly Template[]): string | u
     (other) => other !== template && kindText(kindOf(other)) === kindText(kindOf(template)),
   );
   const flawed = (flaw: string): string => `${nameOf(template)} ${flaw}`;
-  if (!template.kind.endsWith('Template')) return flawed('is of a kind that must end in Template');
   if (!template.body) return flawed('has no object at spec.template');
   if (
     template.kind === 'Metal3RemediationTemplate' &&
@@ -74,4 +75,18 @@ export function remediationObject(
     },
     spec: template.body?.spec ?? {},
   };
+}
+
+/** A refusal without the values that it quotes from a spec, since a fence agent's can be passwords. */
+export function withoutValues(message: string, spec: unknown): string {
+  return textsIn(spec)
+    .filter((text) => text.length >= 4)
+    .flatMap((text) => [text, JSON.stringify(text).slice(1, -1)])
+    .toSorted((a, b) => b.length - a.length)
+    .reduce((rest, text) => rest.replaceAll(text, '***'), message);
+}
+
+function textsIn(value: unknown): string[] {
+  if (isList(value) || isRecord(value)) return Object.values(value).flatMap(textsIn);
+  return typeof value === 'string' ? [value] : [];
 }

@@ -5,10 +5,10 @@ import {
   getCondition,
   hasAnnotation,
   isRecord,
+  kindFields,
   kindOf,
   leaseExpiry,
   listAt,
-  textAt,
   valueAt,
   view,
   type Frozen,
@@ -20,7 +20,9 @@ import {
   type SeenOf,
 } from '@deckhands/kit';
 import { Lease, Node, ValidatingWebhookConfiguration } from '@deckhands/kit/kinds';
-import { NodeHealthCheck } from './api.ts';
+import * as z from 'zod';
+import { isName, timeIn } from './untrusted.ts';
+import { MAX_STEPS, NodeHealthCheck } from './api.ts';
 import * as names from './names.ts';
 
 /** What decisions need of a node. */
@@ -43,7 +45,7 @@ export function nodeFields({ metadata, status }: Frozen<Node>): NodeFields {
     conditions: (status?.conditions ?? []).map((condition) => ({
       type: condition.type,
       status: condition.status,
-      since: timeOf(condition.lastTransitionTime),
+      since: Date.parse(condition.lastTransitionTime ?? '') || undefined,
     })),
     excludeLabel: labels[names.EXCLUDE],
     isControlPlane:
@@ -84,18 +86,22 @@ export function remediationFields(object: Frozen<KubeObject>): RemediationFields
   const statusOf = (type: string): string | undefined =>
     getCondition(conditionsOf(object), type)?.status;
   const succeeded = statusOf('Succeeded') ?? 'Unknown';
-  const timedOut = annotations[names.TIMED_OUT];
+  const {
+    [names.NODE_NAME]: node,
+    [names.TEMPLATE_NAME]: template,
+    [names.TIMED_OUT]: timedOut,
+  } = annotations;
   return {
-    node: annotations[names.NODE_NAME] || name,
+    node: isName(node) ? node : name,
     check: ownerReferences.find(
       (owner) =>
         owner.kind === NodeHealthCheck.kind && kindOf(owner).group === NodeHealthCheck.group,
     )?.name,
-    template: annotations[names.TEMPLATE_NAME],
+    template: isName(template) ? template : undefined,
     isControlPlane: names.CONTROL_PLANE in labels,
     createdAt,
-    timedOutAt: timedOut === undefined ? undefined : (timeOf(timedOut) ?? createdAt),
-    healthySince: timeOf(annotations[names.HEALTHY_SINCE]),
+    timedOutAt: timedOut === undefined ? undefined : (timeIn(timedOut) ?? createdAt),
+    healthySince: timeIn(annotations[names.HEALTHY_SINCE]),
     isFlaggedOld: names.OLD_FLAG in annotations,
     succeeded: succeeded === 'Unknown' ? undefined : succeeded === 'True',
     expectsNodeDeletion: statusOf('PermanentNodeDeletionExpected') === 'True',
@@ -124,18 +130,29 @@ export function remediationKind(template: { apiVersion: string; kind: string }):
   return kindOf({ apiVersion: template.apiVersion, kind: template.kind.replace(/Template$/, '') });
 }
 
+const typeMeta = z.object(kindFields);
+
+/**
+ * Whether a reference could be to a remediator's template. Kubernetes' own kinds cannot: a
+ * `NodeTemplate` or `PodTemplate` would have every check take nodes or pods for remediations.
+ */
+export function isTemplateKind(reference: unknown): reference is z.output<typeof typeMeta> {
+  const { data } = typeMeta.safeParse(reference);
+  if (!data || !/.Template$/.test(data.kind)) return false;
+  const { group } = kindOf(data);
+  return group.includes('.') && !group.endsWith('.k8s.io');
+}
+
 /** Every check, valid or not: its templates' kinds, and enough to tell that it was edited. */
 export const Checks = view(NodeHealthCheck, (check) => ({
   generation: check.metadata.generation,
   maxInFlight: entry(check.metadata.annotations, names.MAX_IN_FLIGHT),
   templates: [
     valueAt(check, ['spec']),
-    ...listAt(check, ['spec', 'escalatingRemediations']),
-  ].flatMap((holder) => {
-    const apiVersion = textAt(holder, ['remediationTemplate', 'apiVersion']);
-    const kind = textAt(holder, ['remediationTemplate', 'kind']);
-    return apiVersion && kind?.endsWith('Template') ? { apiVersion, kind } : [];
-  }),
+    ...listAt(check, ['spec', 'escalatingRemediations']).slice(0, MAX_STEPS),
+  ]
+    .map((holder) => valueAt(holder, ['remediationTemplate']))
+    .filter(isTemplateKind),
 }));
 
 /** NHC's leader Leases, in any namespace. */
@@ -149,8 +166,3 @@ export const NhcLeaders = view(
 export const Webhooks = view(ValidatingWebhookConfiguration, ({ webhooks = [] }) => ({
   isNhc: webhooks.some(({ name }) => name === names.NHC_WEBHOOK),
 }));
-
-function timeOf(text: string | undefined): number | undefined {
-  const time = Date.parse(text ?? '');
-  return Number.isNaN(time) ? undefined : time;
-}

@@ -6,9 +6,9 @@ import {
   ownerReference,
   type Context,
   type EventReport,
-  type Identity,
 } from '@deckhands/kit';
 import { Lease, Namespace } from '@deckhands/kit/kinds';
+import type { Check } from './api.ts';
 import { heldSpec, LEASE_PREFIX, rivalOn } from './lease.ts';
 import type { Observed, Start } from './pass.ts';
 import type { Shared } from './shared.ts';
@@ -17,10 +17,9 @@ import type { SeenNode } from './views.ts';
 /** What actions work with. */
 export interface Worksite {
   readonly ctx: Context<string>;
-  readonly check: Identity;
+  readonly check: Check;
   readonly observed: Observed;
   readonly shared: Shared;
-  readonly leaseNamespace: string;
   /** Whether the cache, as it is now, still calls for a start. */
   isStillWanted(start: Start): boolean;
   announce(report: EventReport): void;
@@ -33,11 +32,12 @@ export class Wait extends Error {
 
 /** Takes or renews a node's lease, or throws. */
 export async function holdLease(
-  { ctx, check, observed, leaseNamespace: namespace }: Worksite,
+  { ctx, check, observed, shared }: Worksite,
   node: SeenNode,
   termMs: number,
   because: string,
 ): Promise<void> {
+  const namespace = shared.leaseNamespace;
   const holder = check.metadata.name;
   const ownerReferences = [ownerReference(node)];
   const lost = (): Wait => new Wait('somebody else has just taken its lease');

@@ -1,11 +1,12 @@
+import { manifest, microTimestamp } from '@deckhands/kit';
 import { Lease } from '@deckhands/kit/kinds';
 import { expect, test } from 'vitest';
-import { EXCLUDE } from '../src/names.ts';
+import { EXCLUDE, NHC_LEADER_LEASE } from '../src/names.ts';
 import { remediationWatcher } from '../src/operator.ts';
 import { CONTROL_PLANE_NODE, newPool } from './pool.ts';
 import { client, cluster, kubeconfig, startBundle, startOperator } from './rig.ts';
 
-test('plan gives every unhealthy node its start or its reason, and writes nothing', async (t) => {
+test('plan gives every unhealthy node its start or its reason, shows no template, and writes nothing', async (t) => {
   const pool = await newPool(t);
   await Promise.all([
     pool.addNode('excluded', 'False', { [EXCLUDE]: 'true' }),
@@ -24,6 +25,7 @@ test('plan gives every unhealthy node its start or its reason, and writes nothin
     `create SelfNodeRemediation ${pool.id}/${pool.node('first')}`,
     `patch NodeHealthCheck ${pool.id}`,
   ]);
+  expect(JSON.stringify(writes)).not.toContain('remediationStrategy');
   const said = events.map(({ message }) => message).join('\n');
   expect(said).toContain(`${pool.node('excluded')}: it has the label`);
   expect(said).toContain(`${pool.node('leased')}: its lease is held by maintenance until`);
@@ -44,14 +46,38 @@ test('--lease-namespace moves the leases, and its namespace is made on first use
   expect((await client.list(Lease, { namespace })).items).toHaveLength(2);
 });
 
-test.concurrent.for(['--namespace=one', '--watch-filter=one', '--lease-namespace=Not_Valid'])(
-  '%s is refused by name',
-  async (flag, t) => {
-    const run = startBundle([flag]);
-    t.expect((await run.exited).code).not.toBe(0);
-    t.expect(run.output).toContain(flag.split('=')[0]);
-  },
-);
+test("--nhc-namespace ignores a Lease with NHC's name anywhere else", async (t) => {
+  const pool = await newPool(t);
+  const home = await cluster.createNamespace();
+  const lead = (namespace) =>
+    pool.create(
+      manifest(Lease, {
+        metadata: { name: NHC_LEADER_LEASE, namespace },
+        spec: {
+          holderIdentity: 'x',
+          leaseDurationSeconds: 3600,
+          renewTime: microTimestamp(Date.now()),
+        },
+      }),
+    );
+  await lead(pool.id);
+  t.onTestFinished((await startOperator({ flags: { 'nhc-namespace': home } })).stop);
+  await pool.watch();
+  await lead(home);
+  await pool.expectEvent('StandingDown', home);
+});
+
+test.concurrent.for([
+  '--namespace=one',
+  '--watch-filter=one',
+  '--lease-namespace=Not_Valid',
+  '--nhc-namespace=',
+  '--server-request-timeout=60',
+])('%s is refused by name', async (flag, t) => {
+  const run = startBundle([flag]);
+  t.expect((await run.exited).code).not.toBe(0);
+  t.expect(run.output).toContain(flag.split('=')[0]);
+});
 
 test('rbac asks for no right on roles, pods or the CRD, and for no wildcard', async () => {
   const rules = (await remediationWatcher.rbac()).flatMap((role) => role.rules);

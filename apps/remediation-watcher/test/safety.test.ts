@@ -39,6 +39,16 @@ withEachCrd(() => {
     const operator = useOperator();
     afterEach(() => operator.proxy.clearFaults());
 
+    test('starts nothing under a pause that the cache has not seen', async (t) => {
+      const pool = await newPool(t);
+      await pool.watch();
+      operator.proxy.holdEvents({ path: '/nodehealthchecks' });
+      await pool.edit({ spec: { pauseRequests: ['now'] } });
+      await pool.addNode('d', 'False', CONTROL_PLANE_NODE);
+      await pool.expectEvent('RemediationSkipped', /has just changed|paused/);
+      expect(await pool.remediated()).toEqual([]);
+    });
+
     test("holds across checks, while one's create is still on its way", async (t) => {
       const pool = await twoControlPlanes(t);
       const hold = operator.proxy.holdRequest(creating(pool, 'a'));
@@ -53,11 +63,11 @@ withEachCrd(() => {
       await pool.expectRemediated('b');
     });
 
-    test('holds when the cache has not seen the other remediation', async (t) => {
+    test('holds for an unlabelled object that the cache has not seen', async (t) => {
       const pool = await twoControlPlanes(t);
       operator.proxy.holdEvents({ path: '/selfnoderemediations' });
-      const labels = { 'remediation.medik8s.io/isControlPlaneNode': '' };
-      await pool.create({ ...SNR, metadata: { name: pool.node('c'), namespace: pool.id, labels } });
+      await pool.label('c', CONTROL_PLANE_NODE);
+      await pool.create({ ...SNR, metadata: { name: pool.node('c'), namespace: pool.id } });
       await pool.fail('b');
       await pool.expectEvent(
         'RemediationSkipped',
@@ -67,6 +77,7 @@ withEachCrd(() => {
       expect(await pool.remediated()).toEqual(['c']);
     });
 
+    // This one comes last, since its doubt outlasts it.
     test('holds while a create has got no answer, though a live list shows nothing', async (t) => {
       const pool = await twoControlPlanes(t);
       const timeout = operator.proxy.answer(creating(pool, 'a'), { status: 504 });
@@ -115,6 +126,21 @@ withEachCrd(() => {
       await pool.expectEvent('RemediationSkipped', 'a live read shows that it has changed');
       const objects = await pool.objects();
       expect(objects.map(({ metadata }) => TIMED_OUT in metadata.annotations)).toEqual([false]);
+    });
+
+    test('deletes no object of a node that has relapsed', async (t) => {
+      const pool = await newPool(t);
+      await pool.watch({ healthyDelay: '-1s' });
+      await pool.fail('a');
+      await pool.expectRemediated('a');
+      await pool.recover('a');
+      await expect.poll(pool.status).toMatchObject({ unhealthyNodes: [{ healthyDelayed: true }] });
+      const objects = await pool.objects();
+      operator.proxy.holdEvents(NODE_WATCH);
+      await pool.fail('a');
+      await pool.edit({ spec: { healthyDelay: null } });
+      await expect.poll(pool.check).toHaveCondition('Ready', { observedGeneration: 2 });
+      expect(await pool.objects()).toEqual(objects);
     });
 
     test('neither takes nor releases a lease that somebody else has just taken', async (t) => {
@@ -178,14 +204,17 @@ withEachCrd(() => {
       expect(await pool.remediated()).toEqual([]);
     });
 
-    test("one node's error blocks no other, and is retried", async (t) => {
+    test("one node's error blocks no other, quotes nothing from the template, and is retried", async (t) => {
       const pool = await newPool(t);
       await pool.watch({}, { annotations: { [MAX_IN_FLIGHT]: '1' } });
-      const refusal = operator.proxy.answer(creating(pool, 'a'), { status: 422 });
+      const body = JSON.stringify({ message: 'Unsupported value: "Automatic"' });
+      const refusal = operator.proxy.answer(creating(pool, 'a'), { status: 422, body });
       await pool.fail('a');
-      await expect
-        .poll(pool.check)
-        .toHaveCondition('Ready', { status: false, reason: 'ActionFailed' });
+      await expect.poll(pool.check).toHaveCondition('Ready', {
+        status: false,
+        reason: 'ActionFailed',
+        message: /value: "\*{3}"/,
+      });
       await pool.fail('b');
       await pool.expectRemediated('b');
       refusal.clear();
@@ -238,8 +267,8 @@ describe('nothing starts', () => {
   });
 });
 
-test('a replica that is killed with a create on its way is followed without a second object', async (t) => {
-  const pool = await newPool(t, { generatesNames: true });
+/** Fails node a, and kills the replica while its create is on the way. */
+async function killMidCreate(t, pool) {
   const proxy = await startProxy(kubeconfig);
   t.onTestFinished(() => proxy.stop());
   const hold = proxy.holdRequest(creating(pool, 'a'));
@@ -249,7 +278,25 @@ test('a replica that is killed with a create on its way is followed without a se
   await pool.fail('a');
   await expect.poll(() => hold.hits).toHaveLength(1);
   await killed.stop('SIGKILL');
+  return hold;
+}
 
+test("a killed replica's create holds the control plane's turn, though its node has recovered", async (t) => {
+  const pool = await newPool(t);
+  await Promise.all(['a', 'b'].map((short) => pool.label(short, CONTROL_PLANE_NODE)));
+  await killMidCreate(t, pool);
+  await Promise.all([pool.recover('a'), pool.fail('b')]);
+  t.onTestFinished((await startOperator()).stop);
+  await pool.expectEvent('RemediationSkipped', `node ${pool.node('a')} is being remediated`);
+  expect(await pool.remediated()).toEqual([]);
+  putClockForward(t, 61_000);
+  await pool.addNode('d');
+  await pool.expectRemediated('b');
+});
+
+test('a replica that is killed with a create on its way is followed without a second object', async (t) => {
+  const pool = await newPool(t, { generatesNames: true });
+  const hold = await killMidCreate(t, pool);
   t.onTestFinished((await startOperator()).stop);
   await pool.expectRemediated('a');
   hold.clear();

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { BROKEN_RULE } from '../src/api.ts';
 import { MAX_IN_FLIGHT } from '../src/names.ts';
 import { FENCE, METAL3, SNR } from './crds.ts';
-import { newPool, steps } from './pool.ts';
+import { CONTROL_PLANE_NODE, newPool, steps } from './pool.ts';
 import { client, installCheckCrd, objectsIn, pathOf, useOperator, withEachCrd } from './rig.ts';
 
 const template = (name, kind = 'FenceTemplate') => ({ ...FENCE, kind, name, namespace: 'default' });
@@ -138,6 +138,12 @@ withEachCrd((which) => {
         (pool) => ({ ...pool.reboot, kind: 'NoSuchTemplate' }),
       ],
       [
+        "of one of Kubernetes' own kinds",
+        invalid,
+        "not a remediator's",
+        (pool) => ({ ...pool.reboot, apiVersion: 'v1', kind: 'PodTemplate' }),
+      ],
+      [
         'with no namespace',
         invalid,
         'needs a namespace',
@@ -176,6 +182,24 @@ withEachCrd((which) => {
         await expectDisabledBy(pool, steps(pool.reboot, await make(pool)), reason, message);
       },
     );
+
+    test('that is named wrongly holds back no other check, even on the control plane', async (t) => {
+      const pool = await newPool(t);
+      const mistakes = [
+        { apiVersion: 'v1', kind: 'NodeTemplate' },
+        { apiVersion: 'v1', kind: 'SecretTemplate' },
+        { apiVersion: SNR.apiVersion.replace('alpha1', '') },
+      ];
+      for (const [index, mistake] of mistakes.entries()) {
+        const name = pool.node(`mistake-${index}`);
+        const remediationTemplate = { ...pool.reboot, ...mistake };
+        await pool.create(pool.manifest({ remediationTemplate }, { name }));
+        await pool.expectEvent('Disabled', /RemediationTemplate(Invalid|NotFound)/, name);
+      }
+      await pool.watch();
+      await pool.addNode('d', 'False', CONTROL_PLANE_NODE);
+      await pool.expectRemediated('d');
+    });
 
     test('must support multiple templates to share its kind', async (t) => {
       const pool = await newPool(t);

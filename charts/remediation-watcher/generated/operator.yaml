@@ -2,6 +2,7 @@
 flags:
   logLevel: --log-level
   leaseNamespace: --lease-namespace
+  nhcNamespace: --nhc-namespace
 files: {}
 aggregationLabel: rbac.ext-remediation/aggregate-to-ext-remediation
 hasRelease: false

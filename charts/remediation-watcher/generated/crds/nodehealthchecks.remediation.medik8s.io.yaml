@@ -289,6 +289,7 @@ spec:
                         description: How long this step may take before the next starts. At least 60s.
                 pauseRequests:
                   description: While there is any entry, nothing starts or escalates. Each says who and why.
+                  maxItems: 256
                   type: array
                   items:
                     type: string
