@@ -24,6 +24,13 @@ export const RECORD_ANNOTATION = 'deckhands.dev/load-balancers-seen';
 /** While a deleted AWSCluster has this, CAPA may still write `LoadBalancerReady`. */
 export const CAPA_FINALIZER = 'awscluster.infrastructure.cluster.x-k8s.io';
 
+/** Whether each API load balancer exists and has a healthy API target. */
+export const HEALTHY = 'LoadBalancerHealthy';
+/** CAPA's condition, which is written only where CAPA does not write it. */
+export const READY = 'LoadBalancerReady';
+/** During deletion, whether all that the cluster owns has gone. */
+export const RELEASED = 'LoadBalancersReleased';
+
 const CAPA = { group: 'infrastructure.cluster.x-k8s.io', version: 'v1beta2' };
 
 /** CAPA's AWSCluster. Its fields are checked where they are read. */

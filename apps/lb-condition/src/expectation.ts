@@ -4,22 +4,22 @@ import { clusterNameOf } from '@deckhands/kit/kinds';
 import * as z from 'zod';
 import type { Api, Clue } from './aws/model.ts';
 import { identityRef, type Tenant } from './identity.ts';
+import { balancerName, regionName, shortText, unlessEmpty } from './limits.ts';
 import { generatedName } from './names.ts';
 import { recordOn, type Sighting } from './record.ts';
 import { isExternallyManaged } from './standing.ts';
 import { Doubt, parseOrDoubt } from './verdict.ts';
 
-const text = z
-  .string()
-  .nullish()
-  .transform((value) => value || undefined);
-const loadBalancerType = z.enum(['classic', 'elb', 'alb', 'nlb', 'disabled']).optional();
-const declared = z.object({ name: text, scheme: text, loadBalancerType }).nullish();
-const reported = z.object({ name: text, arn: text, dnsName: text }).nullish();
+const text = unlessEmpty(shortText);
+const elbName = unlessEmpty(balancerName);
+const loadBalancerType = z.enum(['classic', 'elb', 'alb', 'nlb', 'disabled']).nullish();
+// CAPA's first versions wrote `Internet-facing`.
+const scheme = unlessEmpty(shortText.toLowerCase());
+const declared = z.object({ name: elbName, scheme, loadBalancerType }).nullish();
+const reported = z.object({ name: elbName, arn: text, dnsName: text }).nullish();
 const fields = z.object({
   spec: z.object({
-    // It becomes part of a host name.
-    region: z.string().regex(/^[a-z]{2,8}(-[a-z]{1,16}){1,3}-\d{1,2}$/, 'not an AWS region'),
+    region: regionName,
     identityRef: identityRef.nullish(),
     network: z.object({ vpc: z.object({ id: text }).nullish() }).nullish(),
     controlPlaneEndpoint: z.object({ host: text, port: z.int().optional() }).nullish(),
@@ -64,8 +64,15 @@ export interface Expectation extends Tenant {
 export function expectationOf(awsCluster: Frozen<KubeObject>): Expectation {
   const { spec, status } = parseOrDoubt('InvalidSpec', fields, awsCluster, 'AWSCluster');
   const { namespace = '', name } = awsCluster.metadata;
-  const record = recordOn(awsCluster, clusterNameOf(awsCluster));
-  const cluster = clusterNameOf(awsCluster) ?? record?.cluster ?? name;
+  // The API server puts no limit on the name in an owner reference.
+  const owner = parseOrDoubt(
+    'InvalidSpec',
+    text,
+    clusterNameOf(awsCluster),
+    "The owning Cluster's name",
+  );
+  const record = recordOn(awsCluster, owner);
+  const cluster = owner ?? record?.cluster ?? name;
   const endpoint = { host: spec.controlPlaneEndpoint?.host, port: spec.controlPlaneEndpoint?.port };
   const { controlPlaneLoadBalancer: first, secondaryControlPlaneLoadBalancer: second } = spec;
   const { apiServerElb, secondaryAPIServerELB } = status?.networkStatus ?? {};

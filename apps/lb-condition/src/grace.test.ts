@@ -13,7 +13,7 @@ test.each([
   ['', false, 'Throttled', 'Throttled'],
   ['LoadBalancerHealthy Unknown Timeout', false, 'Throttled', 'Throttled'],
   ['LoadBalancerHealthy True AsExpected', false, 'kept', 'Throttled'],
-  ['LoadBalancerReady False Deleted', false, 'kept', 'Throttled'],
+  ['LoadBalancerReady False Deleted', false, 'Throttled', 'Throttled'],
   ['LoadBalancerReady True', true, 'Deleting', 'Throttled'],
   ['LoadBalancerReady False Deleting', true, 'kept', 'Throttled'],
   ['LoadBalancerReady False Deleted', true, 'kept', 'kept'],

@@ -1,5 +1,6 @@
 // What a condition says while looks fail.
 import type { Condition } from '@deckhands/kit';
+import { RELEASED } from './api.ts';
 import { DELETED, DELETING } from './teardown.ts';
 import type { Verdict } from './verdict.ts';
 
@@ -16,10 +17,10 @@ export function duringOutage(
   { doubt, isPastGrace, isDeleting }: Outage,
 ): Verdict | undefined {
   if (!current || current.status === 'Unknown') return doubt;
-  const isRelease = current.type === 'LoadBalancersReleased';
-  // A deletion that AWS has confirmed stays confirmed, even when the identity goes next.
+  const isRelease = current.type === RELEASED;
   const isFinal = isRelease ? current.status === 'True' : current.reason === DELETED.reason;
-  if (isDeleting && isFinal) return undefined;
+  // A confirmed deletion stays confirmed when the identity goes next. On a live cluster it is a relic.
+  if (isFinal) return isDeleting ? undefined : doubt;
   if (isPastGrace) return doubt;
   return isDeleting && !isRelease && current.reason !== DELETING.reason ? DELETING : undefined;
 }

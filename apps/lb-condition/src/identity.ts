@@ -3,12 +3,14 @@ import {
   chosenNamespaces,
   InvalidSelector,
   labelSelector,
+  objectName,
   Unavailable,
   type Reads,
 } from '@deckhands/kit';
 import * as z from 'zod';
 import { Identities, keysIn, type Keys } from './api.ts';
 import type { Access } from './aws/model.ts';
+import { shortText, unlessEmpty } from './limits.ts';
 import { Doubt, parseOrDoubt } from './verdict.ts';
 
 /** A link to one of CAPA's identities. */
@@ -18,7 +20,7 @@ export const identityRef = z.object({
     'AWSClusterRoleIdentity',
     'AWSClusterStaticIdentity',
   ]),
-  name: z.string().min(1),
+  name: shortText,
 });
 export type IdentityRef = z.infer<typeof identityRef>;
 
@@ -26,13 +28,13 @@ const allowedNamespaces = z
   .object({ list: z.array(z.string()).nullish(), selector: labelSelector.nullish() })
   .nullish();
 const anyIdentity = z.object({ allowedNamespaces }).optional();
-const staticIdentity = z.object({ secretRef: z.string().min(1) });
+const staticIdentity = z.object({ secretRef: objectName });
 const roleIdentity = z.object({
-  roleARN: z.string().min(1),
-  sessionName: z.string().optional(),
-  externalID: z.string().optional(),
+  roleARN: shortText,
+  sessionName: unlessEmpty(shortText),
+  externalID: unlessEmpty(shortText),
   durationSeconds: z.int().optional(),
-  inlinePolicy: z.string().optional(),
+  inlinePolicy: unlessEmpty(shortText),
   sourceIdentityRef: identityRef.nullish(),
 });
 
@@ -75,13 +77,13 @@ export function accessFor(reads: Reads, tenant: Tenant, secretsNamespace?: strin
     const source = spec.sourceIdentityRef
       ? follow(spec.sourceIdentityRef, [...passed, label])
       : { region, roles: [] };
-    // Go writes an unset field as its zero, which STS would refuse.
     const role = {
       RoleArn: spec.roleARN,
-      RoleSessionName: spec.sessionName || 'lb-condition',
-      ExternalId: spec.externalID || undefined,
+      RoleSessionName: spec.sessionName ?? 'lb-condition',
+      ExternalId: spec.externalID,
+      // Go writes an unset field as its zero, which STS would refuse.
       DurationSeconds: spec.durationSeconds || undefined,
-      Policy: spec.inlinePolicy || undefined,
+      Policy: spec.inlinePolicy,
     };
     return { ...source, roles: [...source.roles, role] };
   };

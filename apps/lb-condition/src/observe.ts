@@ -19,7 +19,7 @@ export function observe(
     const owner = clusterOf(awsCluster, reads);
     if (owner instanceof Unavailable) throw new Doubt('ClusterUnreadable', owner.message);
     const expectation = expectationOf(awsCluster);
-    const { namespace, cluster, vpcId, balancers, endpoint, isDeleting } = expectation;
+    const { namespace, cluster, vpcId, balancers, endpoint, record, isDeleting } = expectation;
     const { uid, name } = awsCluster.metadata;
     // CAPA tags what it makes, but another manager need not.
     const ownership = { cluster, vpcId, ownsUntagged: isExternallyManaged(awsCluster) };
@@ -28,7 +28,8 @@ export function observe(
       clues: balancers.map(({ clues }) => clues),
       ...(isDeleting ? { teardown: ownership } : { endpointPort: endpoint.port }),
     };
-    if (isDeleting) reads.read(aws.aftermath, { namespace, name, uid, question });
+    if (isDeleting)
+      reads.read(aws.aftermath, { namespace, name, uid, account: record?.account, question });
     const inquiry = { uid, question, hasCapaFinished: hasCapaFinished(awsCluster) };
     const answer = reads.read(aws.answers, inquiry);
     if ('doubt' in answer) return answer;

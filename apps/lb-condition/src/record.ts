@@ -2,14 +2,15 @@
 import { entry, type Frozen, type KubeObject } from '@deckhands/kit';
 import * as z from 'zod';
 import { RECORD_ANNOTATION } from './api.ts';
+import { accountId, balancerName, regionName, shortText } from './limits.ts';
 import { parseOrDoubt } from './verdict.ts';
 
-const named = z.object({ api: z.enum(['classic', 'v2']), name: z.string().min(1) }).optional();
+const named = z.object({ api: z.enum(['classic', 'v2']), name: balancerName }).optional();
 const sighting = z.object({
-  account: z.string().min(1),
-  region: z.string().min(1),
+  account: accountId,
+  region: regionName,
   // Tags and generated names need it after the owner reference has gone.
-  cluster: z.string().min(1),
+  cluster: shortText,
   primary: named,
   secondary: named,
 });

@@ -85,11 +85,17 @@ describe('finding', () => {
 
   test.each([
     [{ region: undefined }, 'spec.region'],
+    [{ controlPlaneLoadBalancer: { name: 'a/b' } }, 'name: not a load balancer name'],
     [{ identityRef: { kind: 'Secret', name: 'a' } }, 'spec.identityRef.kind'],
     [{ controlPlaneLoadBalancer: { loadBalancerType: 'gwlb' } }, 'loadBalancerType'],
     [{ secondaryControlPlaneLoadBalancer: {} }, 'secondaryControlPlaneLoadBalancer needs a name'],
   ])('%j is refused by name', (spec, field) => {
     expect(() => expectation({ spec })).toThrow(field);
+  });
+
+  test("an owner's name that would not fit in the record is refused", () => {
+    const owners = [{ ...owner, name: 'x'.repeat(300_000) }];
+    expect(() => expectation({ owners })).toThrow("The owning Cluster's name");
   });
 
   test.each(['us-gov-west-1', 'cn-northwest-1', 'eusc-de-east-1', 'us-isob-east-1'])(
@@ -137,6 +143,7 @@ describe('health', () => {
 
   test.each([
     [{}, {}, false, 'True True'],
+    [{ spec: { controlPlaneLoadBalancer: { scheme: 'Internet-facing' } } }, {}, false, 'True True'],
     [{}, undefined, false, 'Provisioning/Info WaitForDNSName/Info'],
     [{}, { dnsName: undefined }, false, 'Provisioning/Info WaitForDNSName/Info'],
     [{ elb: { name: 'a' } }, undefined, false, 'NotFound/Warning LoadBalancerFailed/Warning'],

@@ -12,7 +12,7 @@ import {
   type SeenOf,
 } from '@deckhands/kit';
 import { clusterNameOf, MANAGED_BY_ANNOTATION, PAUSED_ANNOTATION } from '@deckhands/kit/kinds';
-import { CAPA_FINALIZER, Clusters, OPT_IN_LABEL } from './api.ts';
+import { CAPA_FINALIZER, Clusters, FINALIZER, OPT_IN_LABEL } from './api.ts';
 
 type Subject = Frozen<KubeObject>;
 
@@ -31,9 +31,12 @@ export function hasCapaFinished(awsCluster: Subject): boolean {
   return isTerminating(awsCluster) && !hasFinalizer(awsCluster, CAPA_FINALIZER);
 }
 
-/** Whether `LoadBalancerReady` is ours for the AWSCluster's whole life. */
+/** Whether `LoadBalancerReady` is ours for its whole life. After the label goes, we owe a last word. */
 export function ownsReady(awsCluster: Subject): boolean {
-  return isExternallyManaged(awsCluster) && isOptedIn(awsCluster);
+  return (
+    isExternallyManaged(awsCluster) &&
+    (isOptedIn(awsCluster) || hasFinalizer(awsCluster, FINALIZER))
+  );
 }
 
 /** The Cluster that an AWSCluster belongs to, if it exists. */

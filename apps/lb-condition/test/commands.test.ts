@@ -1,10 +1,13 @@
 // The real bundle: its command line, its examples, and being killed.
 import { sharedChart } from '@deckhands/charts/vitest';
+import { manifest } from '@deckhands/kit';
+import { Secret } from '@deckhands/kit/kinds';
+import { awsError, awsFaults } from '@deckhands/testkit';
 import { test, type TestContext } from 'vitest';
 import { FINALIZER, RECORD_ANNOTATION } from '../src/api.ts';
 import { lbCondition } from '../src/operator.ts';
 import { proxy } from './aws.ts';
-import { cluster, createWorld, HEALTHY, KEEP, READY } from './world.ts';
+import { client, cluster, createWorld, HEALTHY, KEEP, READY } from './world.ts';
 
 function launch(t: TestContext, ...args: string[]) {
   const child = sharedChart().start(args, {
@@ -49,6 +52,61 @@ test.concurrent('plan asks AWS and writes nothing, and release removes only our 
 
   t.expect(await launch(t, 'release', '-n', w.namespace).exited).toMatchObject({ code: 0 });
   t.expect((await w.get('edge')).metadata.finalizers).toEqual([KEEP]);
+});
+
+test.concurrent('no key, token or external id is shown, even when AWS quotes them in its errors', async (t) => {
+  const w = await createWorld(t);
+  const { namespace } = w;
+  const handlers = {
+    denied: awsFaults.deny,
+    invalid: awsError(400, 'ValidationError'),
+    failing: awsFaults.unavailable,
+    garbled: () => ({ status: 200, body: '<Credentials><SessionToken>hush</Credentials' }),
+  };
+  const keys = { AccessKeyID: 'hush-id', SecretAccessKey: 'hush-key', SessionToken: 'hush-token' };
+  const keysIn = async (name: string, stringData: Record<string, string>) => {
+    await client.create(manifest(Secret, { metadata: { namespace, name }, stringData }));
+    return w.identity('Static', name, { secretRef: name, allowedNamespaces: {} });
+  };
+  const sourceIdentityRef = await keysIn('keys', keys);
+  const roleWith = (name: string) =>
+    w.role(name, '111111111111', { sourceIdentityRef, externalID: `hush-${name}` });
+  for (const [name, handler] of Object.entries(handlers)) {
+    w.intercept('AssumeRole', handler, ({ params }) => params.get('ExternalId') === `hush-${name}`);
+    await w.create(name, { spec: { identityRef: await roleWith(name) } });
+  }
+  w.intercept('Describe', awsFaults.deny);
+  await w.create('assumed', { spec: { identityRef: await roleWith('assumed') } });
+  // No HTTP header can hold this.
+  const identityRef = await keysIn('pasted', { ...keys, SessionToken: 'hush\nhüsh' });
+  await w.create('pasted', { spec: { identityRef } });
+
+  const flags = { 'identity-secrets-namespace': namespace };
+  const kubeconfig = await cluster.kubeconfigWith(await lbCondition.rbac({ flags }));
+  const args = [
+    '-n',
+    namespace,
+    '--identity-secrets-namespace',
+    namespace,
+    '--kubeconfig',
+    kubeconfig,
+    '--log-level=debug',
+  ];
+  const plan = launch(t, 'plan', '-o', 'json', ...args);
+  await plan.exited;
+  t.expect(plan.stdout).toContain('AWS refused sts:AssumeRole');
+  const operator = launch(t, '--leader-elect=false', ...args);
+  const names = [...Object.keys(handlers), 'assumed', 'pasted'];
+  const objects = await Promise.all(names.map((name) => w.until(name, HEALTHY, 'Unknown')));
+  await t.expect.poll(async () => (await w.events()).length).toBeGreaterThanOrEqual(names.length);
+
+  const shown = JSON.stringify([plan.output, operator.output, await w.events(), objects]);
+  const granted = w.calls('Describe').flatMap((call) => [call.accessKeyId, call.sessionToken]);
+  t.expect(granted).not.toEqual([]);
+  const encoded = Object.values(keys).map((value) => btoa(value));
+  // Its start is enough, and comes before any character that could be escaped.
+  const secrets = ['hush', ...encoded, ...granted.map((value) => value.slice(0, 10))];
+  t.expect(secrets.filter((secret) => shown.includes(secret))).toEqual([]);
 });
 
 test.concurrent('every example is valid, and leads to a look at AWS', async (t) => {

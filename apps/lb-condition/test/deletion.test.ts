@@ -1,6 +1,6 @@
 import { awsError, awsFaults, MOTO_ACCOUNT } from '@deckhands/testkit';
 import { test } from 'vitest';
-import { CAPA_FINALIZER, ESCAPE_ANNOTATION, FINALIZER } from '../src/api.ts';
+import { CAPA_FINALIZER, ESCAPE_ANNOTATION, FINALIZER, OPT_IN_LABEL } from '../src/api.ts';
 import { capaTag, lag, rewrite } from './aws.ts';
 import { createWorld, HEALTHY, KEEP, READY, RELEASED, type World } from './world.ts';
 
@@ -142,6 +142,20 @@ test.concurrent('not-found proves nothing for a name never seen, and the escape 
   await w.patch('edge', { metadata: { annotations: { [ESCAPE_ANNOTATION]: 'true' } } });
   await t.expect.poll(() => finalizersOf(w, 'edge')).toEqual([KEEP]);
   t.expect(await w.get('edge')).toHaveCondition(RELEASED, { status: 'Unknown' });
+});
+
+test.concurrent('an opt-out and a deletion that are seen together leave no True behind', async (t) => {
+  const w = await createWorld(t);
+  await w.aws.classic('edge-apiserver');
+  const operator = await w.start();
+  await w.create('edge', { external: true, labelled: true });
+  await w.until('edge', READY, 'True');
+  await operator.stop();
+  await w.patch('edge', { metadata: { labels: { [OPT_IN_LABEL]: null } } });
+  await w.remove('edge');
+  await w.start();
+  await t.expect.poll(() => finalizersOf(w, 'edge')).toEqual([KEEP]);
+  t.expect(await w.get('edge')).toHaveCondition(READY, { reason: 'Deleting' });
 });
 
 test.concurrent('at the deadline the AWSCluster goes, and its Event and metric stay until the leftovers do not', async (t) => {

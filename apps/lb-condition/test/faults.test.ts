@@ -1,18 +1,9 @@
 import { conditionsOf } from '@deckhands/kit';
-import { awsFaults, startProxy, type AwsHandler } from '@deckhands/testkit';
+import { awsError, awsFaults, startProxy, type AwsHandler } from '@deckhands/testkit';
 import { test } from 'vitest';
-import { CAPA_FINALIZER, FINALIZER } from '../src/api.ts';
-import { capaTag } from './aws.ts';
-import {
-  CAPA_VERSION,
-  client,
-  createWorld,
-  HEALTHY,
-  KEEP,
-  kubeconfig,
-  READY,
-  RELEASED,
-} from './world.ts';
+import { CAPA_FINALIZER, FINALIZER, RECORD_ANNOTATION } from '../src/api.ts';
+import { capaTag, rewrite } from './aws.ts';
+import { createWorld, HEALTHY, KEEP, kubeconfig, READY, RELEASED } from './world.ts';
 
 const { deny, drop, empty, silence, throttle, unavailable } = awsFaults;
 const faults: [name: string, handler: AwsHandler, reason: string][] = [
@@ -61,6 +52,57 @@ test.concurrent.for(faults)(
   },
 );
 
+test.concurrent('an answer that leaves something out, or never ends, is no evidence', async (t) => {
+  const w = await createWorld(t);
+  await w.aws.classic('shop-apiserver', { tags: capaTag('shop') });
+  await w.start({ 'grace-period': '0' });
+  await w.create('shop');
+  const emptied = (list: string) =>
+    rewrite((body) => body.replace(new RegExp(`<${list}>.*</${list}>`, 's'), `<${list}/>`));
+  const isDoubted = async (action: string, handler: AwsHandler, message: RegExp) => {
+    const recover = w.intercept(action, handler);
+    await t.expect
+      .poll(() => w.get('shop'))
+      .toHaveCondition(HEALTHY, { status: 'Unknown', message });
+    recover();
+  };
+
+  await isDoubted('DescribeInstanceHealth', empty, /without a list/);
+  await isDoubted('DescribeLoadBalancers', emptied('LoadBalancerDescriptions'), /nor said/);
+  await w.remove('shop');
+  await isDoubted('DescribeTags', emptied('TagDescriptions'), /left a resource out/);
+  const result =
+    '<DescribeTargetGroupsResult><TargetGroups/><NextMarker>again</NextMarker></DescribeTargetGroupsResult>';
+  const endless = () => ({ status: 200, body: `<Response>${result}</Response>` });
+  await isDoubted('DescribeTargetGroups', endless, /more than 100 pages/);
+});
+
+test.concurrent('a load balancer that goes between the list and its health call is not Ready', async (t) => {
+  const w = await createWorld(t);
+  await w.aws.classic('edge-apiserver');
+  await w.start();
+  await w.create('edge', { external: true, labelled: true });
+  await w.until('edge', READY, 'True');
+  w.intercept('DescribeInstanceHealth', awsError(400, 'LoadBalancerNotFound'));
+  t.expect(await w.until('edge', HEALTHY, 'NotFound')).toHaveCondition(READY, { status: false });
+});
+
+test.concurrent('conditions stay true to AWS while the record is refused, and it is saved later', async (t) => {
+  const w = await createWorld(t);
+  const balancer = await w.aws.classic('shop-apiserver');
+  await w.start();
+  await w.create('shop', { annotations: { 'example.com/big': 'x'.repeat(256 * 1024 - 50) } });
+  await w.until('shop', HEALTHY, 'NoHealthyTargets');
+  await balancer.register();
+  await w.until('shop', HEALTHY, 'True');
+  await t.expect.poll(w.events).toEqual([t.expect.stringMatching(/^Warning RecordNotSaved.*long/)]);
+
+  await w.patch('shop', { metadata: { annotations: { 'example.com/big': null } } });
+  await t.expect
+    .poll(async () => (await w.get('shop')).metadata.annotations?.[RECORD_ANNOTATION])
+    .toContain('shop-apiserver');
+});
+
 test.concurrent('within the grace period, twenty throttled clusters keep their conditions and cost no write', async (t) => {
   const w = await createWorld(t);
   const names = Array.from({ length: 20 }, (_, index) => `c${index}`);
@@ -89,13 +131,7 @@ test.concurrent('silence gives Timeout, and the deadline still ends the hold', a
 
 test.concurrent('a silent account delays no other, even with more clusters than workers', async (t) => {
   const w = await createWorld(t);
-  const identityRef = { kind: 'AWSClusterRoleIdentity', name: w.namespace };
-  await client.create({
-    apiVersion: CAPA_VERSION,
-    kind: identityRef.kind,
-    metadata: { name: identityRef.name },
-    spec: { roleARN: 'arn:aws:iam::111111111111:role/slow', allowedNamespaces: {} },
-  });
+  const identityRef = await w.role('slow', '111111111111');
   w.intercept('Describe', silence, ({ accessKeyId }) => accessKeyId !== 'testing');
   for (let index = 0; index < 10; index++)
     await w.create(`slow${index}`, { spec: { identityRef } });

@@ -5,7 +5,7 @@ import { test } from 'vitest';
 import { FINALIZER, OPT_IN_LABEL, RECORD_ANNOTATION } from '../src/api.ts';
 import { generatedName } from '../src/names.ts';
 import { rewrite } from './aws.ts';
-import { client, createWorld, HEALTHY, KEEP, READY } from './world.ts';
+import { client, createWorld, HEALTHY, KEEP, READY, RELEASED } from './world.ts';
 
 const typesOn = (object: unknown) => conditionsOf(object).map(({ type }) => type);
 const createCluster = (namespace: string, name: string, paused = false) =>
@@ -157,11 +157,15 @@ test.concurrent('both kinds of pause stop every write, the finalizer too, until 
   }
 });
 
-test.concurrent('a malformed AWSCluster names its field, and delays no other', async (t) => {
+test.concurrent('a malformed AWSCluster names its field, and odd conditions delay nothing', async (t) => {
   const w = await createWorld(t);
   await w.start();
   await w.create('region', { spec: { region: 'Not a region' } });
   await w.create('record', { annotations: { [RECORD_ANNOTATION]: '{' } });
+  const relic = { type: RELEASED, status: 'True', lastTransitionTime: '2026-01-01T00:00:00Z' };
+  const odd = { restored: [relic], 'not-a-list': 'text', holes: [null, 7, {}] };
+  for (const [name, conditions] of Object.entries(odd))
+    await w.create(name, { status: { conditions } });
   await w.create('fine');
   t.expect(await w.until('region', HEALTHY, 'InvalidSpec')).toHaveCondition(HEALTHY, {
     status: 'Unknown',
@@ -169,7 +173,9 @@ test.concurrent('a malformed AWSCluster names its field, and delays no other', a
   });
   const kept = await w.until('record', HEALTHY, 'InvalidRecord');
   t.expect(kept.metadata.annotations?.[RECORD_ANNOTATION]).toBe('{');
-  await w.until('fine', HEALTHY, 'Provisioning');
+  for (const name of ['fine', ...Object.keys(odd)]) {
+    t.expect(typesOn(await w.until(name, HEALTHY, 'Provisioning')), name).toEqual([HEALTHY]);
+  }
 });
 
 test.concurrent('beside a writer that patches as CAPA does, no condition is lost and the writes end', async (t) => {

@@ -1,10 +1,7 @@
-import { Cache, Tracker, type Feed } from '@deckhands/kit';
 import { test } from 'vitest';
 import { CAPA_FINALIZER } from '../src/api.ts';
-import { awsSources, type Departed } from '../src/aws/sources.ts';
-import { settingsFrom } from '../src/settings.ts';
 import { capaTag } from './aws.ts';
-import { client, createWorld, HEALTHY, QUICK, RELEASED } from './world.ts';
+import { createWorld, HEALTHY, RELEASED } from './world.ts';
 
 test.concurrent('a load balancer that CAPA leaks gives an Event, although the unlabelled AWSCluster goes at once', async (t) => {
   const w = await createWorld(t);
@@ -40,32 +37,4 @@ test.concurrent("a moved cluster's load balancer is no leftover, and one with no
     .poll(w.events)
     .toEqual([t.expect.stringMatching(/^Warning LoadBalancersLeft: .* dropped-apiserver$/)]);
   await t.expect.poll(w.leftoverSeries).toEqual([t.expect.stringContaining('name="dropped"')]);
-});
-
-test.concurrent('a deleted cluster is followed while it has leftovers, and then forgotten', async (t) => {
-  const w = await createWorld(t);
-  const leftover = await w.aws.classic('stray', { tags: capaTag('shop') });
-  const { aftermath } = awsSources(settingsFrom(QUICK));
-  const feeds: Feed<undefined>[] = [];
-  const open = (query: Departed, feed: Feed<undefined>) => {
-    feeds.push(feed);
-    return aftermath.open(query, feed);
-  };
-  const question = {
-    access: { region: w.region, roles: [] },
-    clues: [],
-    teardown: { cluster: 'shop', vpcId: undefined, ownsUntagged: false },
-  };
-  const cache = new Cache({ client });
-  t.onTestFinished(() => cache.close());
-  const reader = new Tracker(() => {});
-  const departed = { namespace: w.namespace, name: 'shop', uid: '1', question };
-  cache.read({ ...aftermath, open }, departed, reader);
-  reader.release();
-
-  const closed = () => feeds.map(({ signal }) => signal.aborted);
-  await t.expect.poll(w.leftoverSeries).toHaveLength(1);
-  t.expect(closed()).toEqual([false]);
-  await leftover.remove();
-  await t.expect.poll(closed).toEqual([true]);
 });

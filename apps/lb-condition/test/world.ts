@@ -12,10 +12,8 @@ import { lbCondition } from '../src/operator.ts';
 import type { flags } from '../src/settings.ts';
 import { moto, proxy } from './aws.ts';
 
-export const HEALTHY = 'LoadBalancerHealthy';
-export const READY = 'LoadBalancerReady';
-export const RELEASED = 'LoadBalancersReleased';
-export const CAPA_VERSION = 'infrastructure.cluster.x-k8s.io/v1beta2';
+export { HEALTHY, READY, RELEASED } from '../src/api.ts';
+const CAPA_VERSION = 'infrastructure.cluster.x-k8s.io/v1beta2';
 /** Another controller's finalizer, which keeps an AWSCluster around to be looked at. */
 export const KEEP = 'example.com/keep';
 
@@ -25,6 +23,9 @@ afterAll(() => client.close());
 
 export const { kubeconfig } = sharedChart();
 await client.apply(parse(readFileSync('examples/demo/01-identity.yaml', 'utf8')), { force: true });
+
+export const roleArn = (account: string, role = 'witness') =>
+  `arn:aws:iam::${account}:role/${role}`;
 
 const regions = [
   'us-east-2',
@@ -46,7 +47,7 @@ const regions = [
 
 type Flags = FlagValues<typeof flags>;
 
-export const QUICK = {
+const QUICK = {
   'poll-interval': '500ms',
   'transition-interval': '250ms',
   'aws-requests-per-second': '1000',
@@ -71,6 +72,15 @@ export async function createWorld({ onTestFinished }: TestContext) {
     client.patch(await get(name), { merge }, { subresource });
   const calls = (action = '') =>
     proxy.calls.filter((call) => call.region === region && call.action.includes(action));
+  const identity = async (kind: 'Role' | 'Static', name: string, spec: object) => {
+    const ref = { kind: `AWSCluster${kind}Identity`, name: `${namespace}-${name}` };
+    const metadata = { name: ref.name };
+    await client.apply(
+      { apiVersion: CAPA_VERSION, kind: ref.kind, metadata, spec },
+      { force: true },
+    );
+    return ref;
+  };
 
   return {
     region,
@@ -80,6 +90,10 @@ export async function createWorld({ onTestFinished }: TestContext) {
     get,
     patch,
     calls,
+    identity,
+
+    role: (name: string, account: string, spec: object = {}) =>
+      identity('Role', name, { roleARN: roleArn(account, name), allowedNamespaces: {}, ...spec }),
 
     async start(given: Flags = {}, as = kubeconfig) {
       const running = await lbCondition.start({

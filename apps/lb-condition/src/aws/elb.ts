@@ -4,7 +4,7 @@ import * as v2 from '@aws-sdk/client-elastic-load-balancing-v2';
 import { Doubt } from '../verdict.ts';
 import type { Budget } from './budget.ts';
 import { call, type Action, type Patience, type Send } from './calls.ts';
-import type { Api, LoadBalancer, Resource } from './model.ts';
+import type { Api, LoadBalancer, Named, Resource } from './model.ts';
 import type { Caller } from './session.ts';
 
 /** A target group, and the ids of the load balancers that use it. */
@@ -17,6 +17,8 @@ export interface TargetGroup extends Resource {
 export type Tags = ReadonlyMap<string | undefined, string | undefined>;
 
 const PAGE_SIZE = 400;
+/** Far above AWS's quotas. It ends a list whose markers go round in a circle. */
+const MAX_PAGES = 100;
 
 /** One round's requests. After AWS has throttled one, it sends no more. */
 export class Elb {
@@ -32,7 +34,14 @@ export class Elb {
     this.#patience = patience;
   }
 
-  /** All of an API's load balancers, or the one with a name. That throws `NotFound` if missing. */
+  /** The load balancer with a name. Only `NotFound` says that there is none, and no empty list does. */
+  async loadBalancer({ api, name }: Named): Promise<LoadBalancer> {
+    const [found] = await this.loadBalancers(api, name);
+    if (found) return found;
+    throw new Doubt('RequestFailed', `AWS neither described ${name} nor said that it is missing`);
+  }
+
+  /** All of an API's load balancers, or those with a name. */
   loadBalancers(api: Api, name?: string): Promise<LoadBalancer[]> {
     const action = 'elasticloadbalancing:DescribeLoadBalancers';
     const names = name === undefined ? undefined : [name];
@@ -63,19 +72,18 @@ export class Elb {
   /** Asks about a classic load balancer or a target group. */
   async hasHealthyTarget({ api, id }: Resource): Promise<boolean> {
     if (api === 'v2') {
-      const { TargetHealthDescriptions: targets = [] } = await this.#call(
-        'elasticloadbalancing:DescribeTargetHealth',
-        (options) =>
-          this.#caller.v2.send(new v2.DescribeTargetHealthCommand({ TargetGroupArn: id }), options),
+      const action = 'elasticloadbalancing:DescribeTargetHealth';
+      const { TargetHealthDescriptions: targets } = await this.#call(action, (options) =>
+        this.#caller.v2.send(new v2.DescribeTargetHealthCommand({ TargetGroupArn: id }), options),
       );
-      return targets.some(({ TargetHealth }) => TargetHealth?.State === 'healthy');
+      return present(action, targets).some(({ TargetHealth }) => TargetHealth?.State === 'healthy');
     }
     const command = new classic.DescribeInstanceHealthCommand({ LoadBalancerName: id });
-    const { InstanceStates: instances = [] } = await this.#call(
-      'elasticloadbalancing:DescribeInstanceHealth',
-      (options) => this.#caller.classic.send(command, options),
+    const action = 'elasticloadbalancing:DescribeInstanceHealth';
+    const { InstanceStates: instances } = await this.#call(action, (options) =>
+      this.#caller.classic.send(command, options),
     );
-    return instances.some(({ State }) => State === 'InService');
+    return present(action, instances).some(({ State }) => State === 'InService');
   }
 
   /** Tags by id. One missing resource makes it throw `NotFound`. */
@@ -92,12 +100,14 @@ export class Elb {
               options,
             ),
     );
-    return new Map(
+    const tags = new Map(
       present(action, TagDescriptions).map(({ ResourceArn, LoadBalancerName, Tags = [] }) => [
         ResourceArn ?? LoadBalancerName,
         new Map(Tags.map(({ Key, Value }) => [Key, Value])),
       ]),
     );
+    if (ids.every((id) => tags.has(id))) return tags;
+    throw new Doubt('RequestFailed', `${action} left a resource out of its answer`);
   }
 
   async #call<T>(action: Action, send: Send<T>): Promise<T> {
@@ -123,12 +133,13 @@ async function allPages<T>(
 ): Promise<T[]> {
   const all: T[] = [];
   let marker: string | undefined;
-  do {
+  for (let page = 0; page < MAX_PAGES; page++) {
     const [items, next] = await pageAt(marker);
     all.push(...present(action, items));
+    if (!next) return all;
     marker = next;
-  } while (marker);
-  return all;
+  }
+  throw new Doubt('RequestFailed', `${action} has more than ${MAX_PAGES} pages`);
 }
 
 /** The SDK takes any HTTP 200, even a proxy's empty one, and that must not read as "none". */

@@ -15,7 +15,7 @@ export class Inventory {
   readonly #elb: Elb;
   readonly #isWorthListing: boolean;
   readonly #lists = new Map<Api, Promise<LoadBalancer[]>>();
-  readonly #named = new Map<string, Promise<LoadBalancer[] | undefined>>();
+  readonly #named = new Map<string, Promise<LoadBalancer | undefined>>();
   readonly #health = new Map<string, Promise<boolean | undefined>>();
   readonly #tags = new Map<string, Promise<TagsById>>();
   readonly #filling = new Map<Api, { readonly ids: string[]; readonly tags: Promise<TagsById> }>();
@@ -42,18 +42,18 @@ export class Inventory {
     }
     const { api, name } = clue;
     const all = this.#isWorthListing || this.#lists.has(api) ? await this.#list(api) : [];
-    const describe = (): Promise<LoadBalancer[] | undefined> =>
-      unlessGone(this.#elb.loadBalancers(api, name));
+    const describe = (): Promise<LoadBalancer | undefined> =>
+      unlessGone(this.#elb.loadBalancer(clue));
     return (
-      all.find((listed) => listed.name === name) ??
-      (await ensure(this.#named, `${api} ${name}`, describe))?.[0]
+      all.find((listed) => listed.name === name) ?? ensure(this.#named, `${api} ${name}`, describe)
     );
   }
 
-  async hasHealthyTarget(resource: Resource): Promise<boolean> {
+  /** `undefined` means that the resource has gone since it was listed. */
+  hasHealthyTarget(resource: Resource): Promise<boolean | undefined> {
     const describe = (): Promise<boolean | undefined> =>
       unlessGone(this.#elb.hasHealthyTarget(resource));
-    return (await ensure(this.#health, resource.id, describe)) ?? false;
+    return ensure(this.#health, resource.id, describe);
   }
 
   /** `undefined` means that the resource has gone since it was listed. */

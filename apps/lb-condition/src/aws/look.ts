@@ -17,9 +17,14 @@ export async function look(
     clues.map(async (each): Promise<Found | undefined> => {
       const balancer = await firstFound(inventory, each);
       if (!balancer) return undefined;
-      return teardown
-        ? { ...balancer, isOwned: ownsApiBalancer(teardown, await inventory.tagsOf(balancer)) }
-        : { ...balancer, targets: await targetsOf(inventory, balancer, endpointPort) };
+      if (teardown) {
+        return {
+          ...balancer,
+          isOwned: ownsApiBalancer(teardown, await inventory.tagsOf(balancer)),
+        };
+      }
+      const targets = await targetsOf(inventory, balancer, endpointPort);
+      return targets && { ...balancer, targets };
     }),
   );
   const left = [...owned, ...found.flatMap((balancer) => (balancer?.isOwned ? [balancer] : []))];
@@ -57,6 +62,7 @@ async function firstFound(
   return undefined;
 }
 
+/** `undefined` means that AWS, when asked about its instances, said that it has gone. */
 async function targetsOf(
   inventory: Inventory,
   balancer: LoadBalancer,
@@ -70,6 +76,7 @@ async function targetsOf(
   }
   if (pools.length === 0) return 'unidentified';
   const answers = await allInOrder(pools.map((pool) => inventory.hasHealthyTarget(pool)));
+  if (balancer.api === 'classic' && answers.includes(undefined)) return undefined;
   return answers.includes(true) ? 'healthy' : 'unhealthy';
 }
 

@@ -87,6 +87,7 @@ export class Pollers {
       }),
     );
 
+    if (heard.every(({ answer }) => isDenial(answer))) session.suspect();
     const endedAt = performance.now();
     for (const { follower, answer, failures } of heard) {
       const isSettled = !('doubt' in answer) && !follower.isInTransition(answer);
@@ -106,4 +107,8 @@ export class Pollers {
       offsetMs: Math.random() * pollIntervalMs,
     }));
   }
+}
+
+function isDenial(answer: Answer): boolean {
+  return 'doubt' in answer && answer.doubt.reason === 'AccessDenied';
 }

@@ -31,14 +31,17 @@ export function digestOf(value: unknown): string {
 export class Session {
   readonly region: string;
   readonly patience: Patience;
+  readonly #source: Session | undefined;
   readonly #sts: STSClient;
   readonly #open = sharedAbortController();
   #latest: { readonly accessKeyId: string; readonly caller: Promise<Caller> } | undefined;
+  #isSuspect = false;
 
   /** `source` is the session for the same access less its last role. */
   constructor({ region, keys, roles }: Access, source: Session | undefined, timeoutMs: number) {
     const role = roles.at(-1);
     this.region = region;
+    this.#source = source;
     this.patience = { timeoutMs, signal: this.#open.signal };
     this.#sts = new STSClient({
       region,
@@ -60,14 +63,22 @@ export class Session {
     return this.#latest.caller;
   }
 
+  /** Has the next sign-in fetch new credentials. Revoked ones would else be used until they expire. */
+  suspect(): void {
+    this.#isSuspect = true;
+    this.#source?.suspect();
+  }
+
   close(): void {
     this.#open.abort();
     this.#sts.destroy();
   }
 
   async #credentials(): Promise<Credentials> {
+    const forceRefresh = this.#isSuspect;
+    this.#isSuspect = false;
     try {
-      return await inTime(this.patience, () => this.#sts.config.credentials());
+      return await inTime(this.patience, () => this.#sts.config.credentials({ forceRefresh }));
     } catch (error) {
       if (error instanceof Doubt) throw error;
       const message = `The operator cannot get its own AWS credentials (${codeOf(error)})`;
