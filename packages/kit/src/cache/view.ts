@@ -139,7 +139,12 @@ export function looksTheSame(a: Cell, b: Cell): boolean {
   }
   const resourceVersion = versionIn(b);
   const aligned = resourceVersion ? { ...a, metadata: { ...a.metadata, resourceVersion } } : a;
-  return isDeepStrictEqual(aligned, b);
+  try {
+    return isDeepStrictEqual(aligned, b);
+  } catch {
+    // The server stores objects deeper than the stack, and one must not end the watch.
+    return false;
+  }
 }
 
 /** The resourceVersion in a cell, if its view keeps that. */

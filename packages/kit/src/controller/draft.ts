@@ -1,8 +1,9 @@
 import type { Condition } from '../api/condition.ts';
-import { freeze, listAt, setValueAt, textAt, thaw, trusted, valueAt } from '../api/json.ts';
+import { freeze, listAt, setValueAt, thaw, trusted, valueAt } from '../api/json.ts';
 import type { AnyObject, KubeObject } from '../api/object.ts';
 import { messageOf } from '../api/text.ts';
 import { Unavailable } from '../cache/unavailable.ts';
+import { hasType } from '../conditions/entry.ts';
 import {
   conditionsOf,
   getCondition,
@@ -103,9 +104,9 @@ export class Draft {
     const observedGeneration = object.metadata.generation;
     const next = setCondition(stored && [stored], { ...update, observedGeneration }, options);
     const list = this.#conditionsOf(object);
-    const index = list.findIndex((condition) => textAt(condition, ['type']) === type);
+    const index = list.findIndex((item) => hasType(item, type));
     // A list that is not a map can hold a type twice, and a copy that was left would go stale.
-    const others = list.filter((condition) => textAt(condition, ['type']) !== type);
+    const others = list.filter((item) => !hasType(item, type));
     this.#putConditions(object, others.toSpliced(index < 0 ? others.length : index, 0, ...next));
   }
 

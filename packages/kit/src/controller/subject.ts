@@ -2,6 +2,7 @@ import type { Condition } from '../api/condition.ts';
 import { entry, trusted, type Frozen } from '../api/json.ts';
 import { WATCH_FILTER_LABEL } from '../api/kinds/cluster-api.ts';
 import type { Key, KubeObject } from '../api/object.ts';
+import { messageOf } from '../api/text.ts';
 import { Tracker, type Wake } from '../cache/tracking.ts';
 import type { Logger } from '../telemetry/log.ts';
 import type { Controller } from './definition.ts';
@@ -62,17 +63,14 @@ export class Subject {
     }
 
     const ledger = this.#ledgerOf(object);
-    const run = new Run(
-      {
-        controller: this.#controller,
-        runtime: this.#runtime,
-        tracker,
-        ledger,
-        log: this.log,
-        isGone: object === departed,
-      },
-      object,
-    );
+    const setting = { controller: this.#controller, runtime: this.#runtime, log: this.log };
+    let run: Run;
+    try {
+      run = new Run({ ...setting, tracker, ledger, isGone: object === departed }, object);
+    } catch (error) {
+      this.#adopt(tracker, true);
+      return this.#refuse(object, error);
+    }
     const wakes: Wake[] = (this.#heldWakes = []);
     const outcome = await run.execute();
     this.#heldWakes = undefined;
@@ -102,6 +100,17 @@ export class Subject {
     this.#tracker?.release();
     this.#ledger?.withdraw();
     this.#tracker = this.#ledger = undefined;
+  }
+
+  /** An object of which no draft can be made cannot be given a condition either. */
+  #refuse(about: KubeObject, error: unknown): Outcome {
+    const message = messageOf(error);
+    this.#runtime.writer.event({ type: 'Warning', reason: 'Unreadable', message, about });
+    if (about === this.#departed) {
+      this.#departed = undefined;
+      this.#onWake({ cause: 'its deletion cannot be dealt with' });
+    }
+    return { result: 'blocked', error };
   }
 
   #read(tracker: Tracker): KubeObject | undefined {

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { isIPv6 } from 'node:net';
 import { messageOf } from '../api/text.ts';
 import { http } from '../client/http.ts';
+import { parseAddress } from './address.ts';
 
 /** What an endpoint answers. */
 export interface Answer {
@@ -21,9 +22,9 @@ export async function serve(
   address: string,
   routes: ReadonlyMap<string, () => Answer | Promise<Answer>>,
 ): Promise<Endpoints | undefined> {
-  if (address === '0') return undefined;
-  const [, host, port] = /^\[?(.*?)\]?:(\d{1,5})$/.exec(address) ?? [];
-  if (!port) throw new Error(`"${address}" is not an address: use HOST:PORT, :PORT, or 0 for none`);
+  const wanted = parseAddress(address);
+  if (!wanted) return undefined;
+  const { host, port } = wanted;
 
   const server = http.createServer((request, response) => {
     const route = routes.get(request.url?.split('?')[0] ?? '');
@@ -35,9 +36,9 @@ export async function serve(
         response.writeHead(ok ? 200 : 503, { 'content-type': contentType }).end(body),
       );
   });
-  await once(server.listen(Number(port), host || undefined), 'listening');
+  await once(server.listen(port, host), 'listening');
   const bound = server.address();
-  const shownHost = host && isIPv6(host) ? `[${host}]` : host || 'localhost';
+  const shownHost = host && isIPv6(host) ? `[${host}]` : (host ?? 'localhost');
   return {
     url: `http://${shownHost}:${typeof bound === 'object' ? bound?.port : port}`,
     close: () => server.close().closeAllConnections(),

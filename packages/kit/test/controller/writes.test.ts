@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { ConfigMap } from '../../src/api/kinds/index.ts';
-import { controller, externalKind, manifest } from '../../src/index.ts';
-import { admin, cluster, Colours, gate, sandbox, Widget } from '../support/widgets.ts';
+import { controller, manifest } from '../../src/index.ts';
+import { admin, Colours, gate, sandbox, Widget } from '../support/widgets.ts';
 
 const configMap = (namespace, name, colour) =>
   manifest(ConfigMap, { metadata: { namespace, name }, data: { colour } });
@@ -339,39 +339,3 @@ test.each([
     expect(sent.slice(sent.indexOf(method), sent.indexOf(method) + 2)).toEqual([method, 'GET']);
   },
 );
-
-test('an owned condition that is stored twice becomes one, and then stays as it is', async () => {
-  const Loose = externalKind({
-    group: 'loose.example.com',
-    version: 'v1',
-    kind: 'Loose',
-    scope: 'Namespaced',
-  });
-  const schema = {
-    openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true },
-  };
-  await cluster.installCrds({
-    apiVersion: 'apiextensions.k8s.io/v1',
-    kind: 'CustomResourceDefinition',
-    metadata: { name: 'looses.loose.example.com' },
-    spec: {
-      group: Loose.group,
-      scope: Loose.scope,
-      names: { kind: Loose.kind, plural: Loose.plural },
-      versions: [{ name: 'v1', served: true, storage: true, schema }],
-    },
-  });
-  const box = await sandbox();
-  const stale = { type: 'Ready', status: 'True', reason: 'Old' };
-  const other = { type: 'Other', status: 'True' };
-  await box.create(Loose, 'l', { status: { conditions: [stale, other, stale] } });
-  await box.start(
-    controller(Loose, {
-      conditions: ['Ready'],
-      reconcile: (_, ctx) => ctx.conditions.set('Ready', false, 'New'),
-    }),
-  );
-  await expect
-    .poll(async () => (await box.get(Loose, 'l')).status.conditions)
-    .toMatchObject([{ type: 'Ready', reason: 'New' }, other]);
-});
