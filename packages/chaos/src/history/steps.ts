@@ -58,8 +58,12 @@ export function windowBefore(end: number, stalls: readonly Stall[]): number {
   return time - left;
 }
 
-function stallIn({ watch, arrivedAt: from, endedAt: to }: ProxiedRequest): Stall[] {
-  return !watch && to !== undefined && to - from > SLOW_REQUEST_MS ? [{ from, to }] : [];
+function stallIn({ method, watch, status = 500, arrivedAt, endedAt }: ProxiedRequest): Stall[] {
+  if (watch || endedAt === undefined) return [];
+  // A read that failed goes on, through the client's wait before it is sent again.
+  const retryMs = status === 429 ? 1100 : status >= 500 ? 300 : 0;
+  const to = endedAt + (method === 'GET' ? retryMs : 0);
+  return to - arrivedAt > SLOW_REQUEST_MS ? [{ from: arrivedAt, to }] : [];
 }
 
 /** `uid@resourceVersion` if a request stored an object, and `uid@` if it removed one. */
