@@ -1,6 +1,6 @@
 {{/* The PrometheusRule: the chart's alerts.yaml, and the alert that every operator has. */}}
 {{- define "deckhands.alerts" -}}
-{{- if .Values.alerts.enabled }}
+{{- if (.Values.alerts).enabled }}
 {{- $name := include "deckhands.fullname" . }}
 {{- $text := print (include "deckhands.noLeaderAlert" .) "\n" (.Files.Get "alerts.yaml") }}
 {{- /* Prometheus Operator names the job after the Service. */}}
@@ -26,7 +26,7 @@ kind: PrometheusRule
 spec:
   groups:
     - name: {{ $name }}
-      rules: {{- toYaml $rules | nindent 8 }}
+      rules: {{- include "deckhands.yaml" $rules | nindent 8 }}
 {{- end }}
 {{- end }}
 

@@ -51,8 +51,17 @@ metadata:
   {{- with ternary .namespace .root.Release.Namespace (hasKey . "namespace") }}
   namespace: {{ quote . }}
   {{- end }}
-  labels: {{- merge (include "deckhands.labels" .root | fromYaml) (.labels | default dict) | toYaml | nindent 4 }}
+  labels: {{- merge (include "deckhands.labels" .root | fromYaml) (.labels | default dict) | include "deckhands.yaml" | nindent 4 }}
   {{- with .annotations }}
-  annotations: {{- toYaml . | nindent 4 }}
+  annotations: {{- include "deckhands.yaml" . | nindent 4 }}
   {{- end }}
+{{- end }}
+
+{{/*
+A value as YAML that can be indented. Indenting breaks text with a Unicode line separator, and Helm
+trims blank lines from the end of a block, so a value with either is written as JSON.
+*/}}
+{{- define "deckhands.yaml" -}}
+{{- $yaml := toYaml . }}
+{{- ternary (toJson .) $yaml (regexMatch `[\x{2028}\x{2029}]|\|\d?\+\n` $yaml) }}
 {{- end }}

@@ -1,6 +1,6 @@
 {{/* The CRDs are templates, since Helm never upgrades those in crds/. */}}
 {{- define "deckhands.crds" -}}
-{{- if (.Values.crds).install }}
+{{- if dig "install" true (.Values.crds | default dict) }}
 {{- range $path, $_ := .Files.Glob "generated/crds/*.yaml" }}
 {{- $crd := $.Files.Get $path | fromYaml }}
 {{- include "deckhands.refuseForeignCrd" (dict "root" $ "name" $crd.metadata.name) }}

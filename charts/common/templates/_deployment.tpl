@@ -6,7 +6,7 @@ apiVersion: apps/v1
 kind: Deployment
 {{ include "deckhands.metadata" (dict "root" .) }}
 spec:
-  replicas: {{ required "Set replicas to a number." .Values.replicas }}
+  replicas: {{ required "Set replicas to a number." .Values.replicas | int }}
   selector:
     matchLabels: {{- include "deckhands.selector" . | nindent 6 }}
   template: {{- include "deckhands.pod" (dict "root" . "component" "operator" "pod" $pod "container" $container) | nindent 4 }}
@@ -17,7 +17,7 @@ kind: ConfigMap
 {{ include "deckhands.metadata" (dict "root" $) }}
 data: {{- trim . | nindent 2 }}
 {{- end }}
-{{- if and .Values.podDisruptionBudget.enabled (gt (int .Values.replicas) 1) }}
+{{- if and (dig "enabled" true (.Values.podDisruptionBudget | default dict)) (gt (int .Values.replicas) 1) }}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
@@ -34,7 +34,9 @@ spec:
 args:
   - --metrics-bind-address=:8080
   - --health-probe-bind-address=:8081
-  {{- include "deckhands.args" . | fromJsonArray | toYaml | nindent 2 }}
+  {{- range include "deckhands.args" . | fromJsonArray }}
+  - {{ toJson . }}
+  {{- end }}
 ports:
   - { name: metrics, containerPort: 8080, protocol: TCP }
   - { name: probes, containerPort: 8081, protocol: TCP }

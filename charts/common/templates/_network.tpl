@@ -1,11 +1,12 @@
 {{/* The metrics Service, its ServiceMonitor, and the NetworkPolicy. */}}
 {{- define "deckhands.network" -}}
-{{- $monitor := .Values.metrics.serviceMonitor }}
-{{- if or .Values.metrics.service.enabled $monitor.enabled }}
+{{- $service := (.Values.metrics).service | default dict }}
+{{- $monitor := (.Values.metrics).serviceMonitor | default dict }}
+{{- if or $service.enabled $monitor.enabled }}
 ---
 apiVersion: v1
 kind: Service
-{{ include "deckhands.metadata" (dict "root" . "annotations" .Values.metrics.service.annotations) }}
+{{ include "deckhands.metadata" (dict "root" . "annotations" $service.annotations) }}
 spec:
   selector: {{- include "deckhands.selector" . | nindent 4 }}
   ports:
@@ -27,7 +28,7 @@ spec:
       # A series' `namespace` is that of the object it describes, and not the operator's.
       honorLabels: true
 {{- end }}
-{{- $policy := .Values.networkPolicy }}
+{{- $policy := .Values.networkPolicy | default dict }}
 {{- if $policy.enabled }}
 ---
 apiVersion: networking.k8s.io/v1
@@ -40,8 +41,8 @@ spec:
   {{- with $policy.metricsFrom }}
   ingress:
     - ports: [{ port: metrics, protocol: TCP }]
-      from: {{- toYaml . | nindent 8 }}
+      from: {{- include "deckhands.yaml" . | nindent 8 }}
   {{- end }}
-  egress: {{- $policy.egress | default (list dict) | toYaml | nindent 4 }}
+  egress: {{- $policy.egress | default (list dict) | include "deckhands.yaml" | nindent 4 }}
 {{- end }}
 {{- end }}

@@ -7,7 +7,7 @@
   kubectl -n {{ .Release.Namespace }} logs deployment/{{ $name }}
 
 If a kind that it needs is not installed, its log says so, and it starts work when that arrives.
-{{- if and .Values.alerts.enabled (not .Values.metrics.serviceMonitor.enabled) }}
+{{- if and (.Values.alerts).enabled (not ((.Values.metrics).serviceMonitor).enabled) }}
 
 The alerts expect the pods to be scraped as the job "{{ $name }}", with honor_labels.
 metrics.serviceMonitor.enabled=true does that.
@@ -18,7 +18,7 @@ metrics.serviceMonitor.enabled=true does that.
 {{- define "deckhands.rightsNotes" -}}
 {{- $on := list }}
 {{- $off := list }}
-{{- range $name, $enabled := .Values.rbac.presets }}
+{{- range $name, $enabled := (.Values.rbac).presets }}
 {{- if $enabled }}{{ $on = append $on $name }}{{ else }}{{ $off = append $off $name }}{{ end }}
 {{- end -}}
 Its rights on other kinds are opt-in. A condition names any rule that is missing.

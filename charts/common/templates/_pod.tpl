@@ -1,5 +1,5 @@
 {{- define "deckhands.image" -}}
-{{- $image := .Values.image }}
+{{- $image := .Values.image | default dict }}
 {{- $registry := required "Set image.registry to the registry that you pushed the image to, as in --set image.registry=registry.example.com/deckhands. No image is published." $image.registry }}
 {{- trimSuffix "/" $registry }}/{{ $image.repository | default (include "deckhands.name" .) }}:{{ $image.tag | default .Chart.AppVersion }}
 {{- with $image.digest }}@{{ . }}{{ end }}
@@ -41,7 +41,7 @@
 {{- define "deckhands.files" -}}
 {{- range $key, $_ := (.Files.Get "generated/operator.yaml" | fromYaml).files }}
 {{- with get $.Values $key }}
-{{ $key }}.yaml: | {{- dict $key . | toYaml | nindent 2 }}
+{{ $key }}.yaml: | {{- dict $key . | include "deckhands.yaml" | nindent 2 }}
 {{- end }}
 {{- end }}
 {{- end }}
@@ -64,19 +64,17 @@ to the `pod` and its `container`.
 {{- end }}
 {{- $labels := set (include "deckhands.labels" .root | fromYaml) "app.kubernetes.io/component" .component }}
 {{- $container := merge .container (dict "name" .component "image" (include "deckhands.image" .root) "imagePullPolicy" $values.image.pullPolicy "env" $values.extraEnv "volumeMounts" $mounts) (pick $values "resources" "securityContext") }}
-{{- $pod := merge .pod (dict "serviceAccountName" $name "enableServiceLinks" false "securityContext" $values.podSecurityContext "volumes" $volumes) (pick $values "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity") -}}
+{{- $pod := merge .pod (dict "serviceAccountName" $name "enableServiceLinks" false "securityContext" $values.podSecurityContext "volumes" $volumes) (pick $values "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity") }}
+{{- $_ := set $pod "containers" (include "deckhands.fields" $container | fromJson | list) -}}
 metadata:
-  labels: {{- merge $labels ($values.podLabels | default dict) | toYaml | nindent 4 }}
+  labels: {{- merge $labels ($values.podLabels | default dict) | include "deckhands.yaml" | nindent 4 }}
   {{- with $annotations }}
-  annotations: {{- toYaml . | nindent 4 }}
+  annotations: {{- include "deckhands.yaml" . | nindent 4 }}
   {{- end }}
-spec:
-  {{- include "deckhands.fields" $pod | nindent 2 }}
-  containers:
-    - {{ include "deckhands.fields" $container | indent 6 | trim }}
+spec: {{- include "deckhands.fields" $pod | fromJson | include "deckhands.yaml" | nindent 2 }}
 {{- end }}
 
-{{/* A map as YAML, less its empty fields, which the API server would drop and GitOps call drift. */}}
+{{/* A map as JSON, less its empty fields, which the API server would drop and GitOps call drift. */}}
 {{- define "deckhands.fields" -}}
 {{- $kept := dict }}
 {{- range $key, $value := . }}
@@ -84,5 +82,5 @@ spec:
 {{- $_ := set $kept $key $value }}
 {{- end }}
 {{- end }}
-{{- toYaml $kept }}
+{{- toJson $kept }}
 {{- end }}

@@ -4,12 +4,12 @@
 ---
 apiVersion: v1
 kind: ServiceAccount
-{{ include "deckhands.metadata" (dict "root" . "annotations" .Values.serviceAccount.annotations) }}
+{{ include "deckhands.metadata" (dict "root" . "annotations" (.Values.serviceAccount).annotations) }}
 {{ include "deckhands.role" (dict "root" . "suffix" "-leader-election" "namespace" .Release.Namespace "rules" $operator.leaderElection) }}
 
 {{- /* One role for each namespace, where "" is the whole cluster. */}}
 {{- $grants := ternary $operator.rights $operator.limitedRights (empty .Values.watchNamespaces) }}
-{{- $rbac := .Values.rbac }}
+{{- $rbac := .Values.rbac | default dict }}
 {{- $grants = append $grants (dict "namespacesFrom" "watchNamespaces" "rules" $rbac.extraRules) }}
 {{- $grants = append $grants (dict "rules" $rbac.extraClusterRules) }}
 {{- range $name, $enabled := $rbac.presets }}
@@ -63,7 +63,7 @@ aggregationRule:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: {{ $kind }}
 {{ include "deckhands.metadata" . }}
-rules: {{- toYaml .rules | nindent 2 }}
+rules: {{- include "deckhands.yaml" .rules | nindent 2 }}
 {{ include "deckhands.binding" (set . "roleKind" $kind) }}
 {{- end }}
 

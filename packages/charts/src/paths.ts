@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
 /** A path below the root of the repository. */
@@ -18,6 +18,9 @@ export function bundleOf(name: string): string {
 
 /** The charts named on the command line, or else all. */
 export function chosenCharts(): string[] {
+  const all = readdirSync(inRepository('apps')).filter((name) => existsSync(inChart(name)));
   const named = process.argv.slice(2);
-  return named.length > 0 ? named : readdirSync(inRepository('apps'));
+  const unknown = named.find((name) => !all.includes(name));
+  if (unknown !== undefined) throw new Error(`${unknown} is not one of ${all.join(', ')}`);
+  return named.length > 0 ? named : all;
 }
