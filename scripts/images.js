@@ -67,6 +67,8 @@ if (!ENGINES.includes(engine)) refuse(`--engine must be one of ${ENGINES.join(',
 if (values.push && values.registry === undefined) refuse('--push needs --registry.');
 if (!REGISTRY.test(registry)) refuse('--registry must be HOST[:PORT][/PATH], in lower case.');
 if (tag !== undefined && !TAG.test(tag)) refuse(`--tag must match ${TAG.source}.`);
+// A remote's URL often has a token in it, and anyone who can pull the image can read its labels.
+if (/^https?:\/\/[^/]*@/i.test(source ?? '')) refuse('--source must not hold a user or token.');
 if (platform?.includes(',')) refuse('--platform takes one platform.');
 
 /** @param {string[]} args */

@@ -41,11 +41,11 @@ export async function openLocalTheatre(scenes: readonly Scene[]): Promise<LocalT
 }
 
 /** An operator's own CRDs, as YAML. */
-export async function crdsOf(operator: string): Promise<string> {
+async function crdsOf(operator: string): Promise<string> {
   return (await promisify(execFile)(process.execPath, [bundleOf(operator), 'crds'])).stdout;
 }
 
 /** The path of an operator's bundle. */
-export function bundleOf(operator: string): string {
+function bundleOf(operator: string): string {
   return join('apps', operator, 'dist', 'main.js');
 }

@@ -79,6 +79,7 @@ test.each([
   ['--registry https://registry.example', '--registry must be'],
   ['--tag a/b', '--tag must match'],
   ['--platform linux/amd64,linux/arm64', '--platform takes one'],
+  ['--source https://token@git.example/deckhands', '--source must not hold'],
   ['--nope', "Unknown option '--nope'"],
 ])('%s is refused before anything is built', async (commandLine, message) => {
   const { code, calls, output } = await images(commandLine);
