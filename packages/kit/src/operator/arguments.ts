@@ -21,7 +21,8 @@ export function parseArguments<F extends Flags>(
   argv: readonly string[],
   ownFlags: F | undefined,
 ): Invocation<F> {
-  const { values, positionals } = split(argv, { ...FLAGS, ...ownFlags });
+  const flags: Flags = { ...FLAGS, ...ownFlags };
+  const { values, positionals } = split(argv, flags);
   const given = new Map<string, unknown>(Object.entries(values));
   const text = (name: keyof typeof FLAGS): string | undefined => trusted(given.get(name));
   const read = <T>(name: keyof typeof FLAGS, check: Check<T>): T | undefined => {
@@ -33,14 +34,11 @@ export function parseArguments<F extends Flags>(
   if (extra.length > 0) throw new Error(`Expected one command, but got: ${positionals.join(' ')}`);
   const commands = trusted<(keyof typeof COMMANDS)[]>(Object.keys(COMMANDS));
   const command = oneOf(commands)(named, 'The command');
-  // Ignoring either would start an operator for someone who meant to change nothing, or to stop one.
-  if (command !== 'release' && given.has('dry-run')) {
-    throw new Error(
-      '--dry-run belongs to release. To preview what the operator would do, use plan',
-    );
-  }
-  if (command !== 'release' && given.has('stop-deployment')) {
-    throw new Error('--stop-deployment belongs to release');
+  // Ignoring one would start an operator for someone who meant to change nothing, or to stop one.
+  for (const name of given.keys()) {
+    const home = flags[name]?.command ?? command;
+    const hint = name === 'dry-run' ? '. To preview what the operator would do, use plan' : '';
+    if (home !== command) throw new Error(`--${name} belongs to ${home}${hint}`);
   }
   return {
     command: (['help', 'version'] as const).find((name) => given.has(name)) ?? command,

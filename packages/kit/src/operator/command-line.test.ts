@@ -105,6 +105,7 @@ test.each([
   ['--leader-election-namespace=', "must be a namespace's name"],
   ['release --stop-deployment=', "must be a Deployment's name"],
   ['--stop-deployment=maps', 'belongs to release'],
+  ['--service-account=web/robot', 'belongs to rbac'],
   ['rbac -namespace', 'Write --namespace with two dashes'],
   ['--constructor', "Unknown option '--constructor'"],
   ['toString', 'The command must be one of'],
@@ -130,6 +131,12 @@ test('an operator whose rules span the cluster refuses to be narrowed, and does 
   const { out } = await runCommandLine(whole, ['--help']);
   expect(out).toContain('--extra-file FILE');
   expect(out).not.toMatch(/--namespace|--watch-filter|--dry-run/);
+});
+
+test("an operator's own flag can belong to one command", () => {
+  const flags = { all: { command: 'release', description: 'Release more.' } } as const;
+  expect(parseArguments(['release', '--all'], flags).settings.flags).toEqual({ all: true });
+  expect(() => parseArguments(['plan', '--all'], flags)).toThrow('--all belongs to release');
 });
 
 test('two controllers cannot share a name, since their metrics would merge', async () => {

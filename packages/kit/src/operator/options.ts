@@ -11,6 +11,8 @@ export interface Flag {
   readonly description: string;
   /** Names its value in `--help`, such as `FILE`. Without one, the flag is a switch. */
   readonly value?: string;
+  /** The one command that takes it. The others refuse it. Default: all take it. */
+  readonly command?: 'rbac' | 'release';
 }
 
 /** An operator's own flags, by name. */

@@ -58,11 +58,13 @@ export const FLAGS = {
   },
   'service-account': {
     value: 'NAMESPACE/NAME',
+    command: 'rbac',
     description: 'Have rbac also print this account and its bindings.',
   },
-  'dry-run': { description: 'Have release only say what it would do.' },
+  'dry-run': { command: 'release', description: 'Have release only say what it would do.' },
   'stop-deployment': {
     value: 'NAME',
+    command: 'release',
     description: 'Have release first scale this Deployment to zero, and wait for it.',
   },
   version: { description: 'Print the version.' },
