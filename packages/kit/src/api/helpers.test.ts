@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cycleThrough, settleEach } from './collections.ts';
 import { freeze, jsonEqual, setValueAt, thaw, valueAt } from './json.ts';
-import { guessPlural } from './kind.ts';
+import { apiVersionOf, guessPlural, kindOf } from './kind.ts';
+import { keyText, parseKey } from './object.ts';
 import { scaled } from './schemas.ts';
 import { listed, messageOf, truncate } from './text.ts';
 
@@ -65,6 +66,17 @@ test('a percentage rounds up', () => {
     2, 7, 0, 4,
   ]);
   expect(() => scaled('4', 10)).toThrow('neither a number nor a percentage');
+});
+
+test('a key and an apiVersion are read back as they were written', () => {
+  const word = fc.string({ minLength: 1 }).filter((text) => !text.includes('/'));
+  const holds = fc.property(fc.option(word, { nil: undefined }), word, (prefix, name) => {
+    const key = { namespace: prefix, name };
+    expect(parseKey(keyText(key))).toEqual(key);
+    const kind = { group: prefix ?? '', version: name, kind: 'Backup' };
+    expect(kindOf({ apiVersion: apiVersionOf(kind), kind: 'Backup' })).toEqual(kind);
+  });
+  fc.assert(holds, { seed: 1, numRuns: 300 });
 });
 
 test('regular plurals are guessed', () => {

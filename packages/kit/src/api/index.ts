@@ -13,7 +13,24 @@ export {
   type Frozen,
   type JsonObject,
 } from './json.ts';
-export * from './kind.ts';
+export type {
+  DeclaredKind,
+  Definition,
+  ExternalKindOptions,
+  Kind,
+  ManifestFields,
+  ObjectOf,
+  Scope,
+} from './kind.ts';
+export {
+  externalKind,
+  guessPlural,
+  kindKey,
+  kindOf,
+  kindText,
+  manifest,
+  reference,
+} from './kind.ts';
 export * from './object.ts';
 export { parse } from './parse.ts';
 export * from './schemas.ts';
@@ -26,6 +43,6 @@ export {
   type LabelSelector,
 } from './selector.ts';
 export { UnsupportedSchema } from './structural-schema.ts';
-export * from './text.ts';
+export { compareText, listed, messageOf, quoted, truncate } from './text.ts';
 export { formatDuration, microTimestamp, parseDuration, timestamp } from './time.ts';
 export * from './collections.ts';

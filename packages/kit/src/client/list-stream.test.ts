@@ -11,7 +11,7 @@ async function all(parts: AsyncIterable<any>) {
   return found;
 }
 
-function chunked(text: string, length: number) {
+function chunked(text: string | Buffer, length: number) {
   const count = Math.ceil(text.length / length);
   return Readable.from(
     Array.from({ length: count }, (_, at) => text.slice(at * length, (at + 1) * length)),
@@ -40,7 +40,7 @@ test('the parts add up to the list, wherever it is cut and whatever its items im
       const parts = await all(splitList(chunked(JSON.stringify(list), a), b));
       expect({ ...parts.at(-1), items: parts.flatMap((part) => part.items) }).toEqual(list);
     }),
-    { numRuns: 1000 },
+    { seed: 1, numRuns: 1000 },
   );
 });
 
@@ -61,6 +61,19 @@ test.for([
   expect(parts.flatMap((part) => part.items)).toEqual(items);
   expect(Math.max(...parts.map((part) => part.items.length))).toBeLessThan(items.length / 4);
   expect(parts.at(-1).metadata).toEqual({ continue: 'next' });
+});
+
+test('a list survives being cut at any bytes, even inside a character', async () => {
+  const unit = fc.constantFrom('a', 'é', '€', '😀', '\u2028', '\ufeff', '"', '\\');
+  const names = fc.string({ unit, minLength: 1 });
+  const holds = fc.asyncProperty(names, fc.integer({ min: 7, max: 999 }), async (name, length) => {
+    const items = Array.from({ length: 2500 }, () => ({ metadata: { name } }));
+    const body = chunked(Buffer.from(JSON.stringify({ items })), length);
+    const parts = await all(listParts(body as never, reading));
+    expect(parts.length).toBeGreaterThan(1);
+    expect(JSON.stringify(parts.flatMap((part) => part.items))).toBe(JSON.stringify(items));
+  });
+  await fc.assert(holds, { seed: 1, numRuns: 30 });
 });
 
 test('a list that ends early is an error, which quotes none of it', async () => {

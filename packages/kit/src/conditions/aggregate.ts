@@ -63,14 +63,13 @@ export interface Aggregation {
   readonly conditions: AggregatedCondition[];
   /** By handler. Store them, and inertia survives a restart. */
   readonly findings: Map<string, Finding[]>;
-  /** Sorted, without repeats, and at most {@link MAX_RELATED_OBJECTS}. */
+  /** Sorted, without repeats, and at most 100. */
   readonly relatedObjects: RelatedObject[];
   /** When the result will change even if no handler's report does. */
   readonly recheckAt: number | undefined;
 }
 
-/** How many related objects a result lists. */
-export const MAX_RELATED_OBJECTS = 100;
+const MAX_RELATED_OBJECTS = 100;
 const MAX_MESSAGE_BYTES = 2048;
 const ALL_IS_WELL = { reason: AS_EXPECTED, message: 'All is well' };
 const NO_DATA = { status: 'Unknown', reason: 'NoData', message: 'Nothing is checked' } as const;

@@ -33,3 +33,10 @@ export function asCondition(item: unknown): Readonly<Condition> | undefined {
 export function hasType(item: unknown, type: string): boolean {
   return isRecord(item) && item.type === type;
 }
+
+/** A list with one entry of a type, or none, in the place of all that it had. A new one goes last. */
+export function withEntry<T>(list: readonly T[], type: string, wanted: T | undefined): T[] {
+  const index = list.findIndex((item) => hasType(item, type));
+  const others = list.filter((item) => !hasType(item, type));
+  return wanted ? others.toSpliced(index < 0 ? others.length : index, 0, wanted) : others;
+}

@@ -7,7 +7,6 @@ export type { Inertia } from './aggregate-inertia.ts';
 export {
   ASPECTS,
   FINDING_STATES,
-  happyStatus,
   type Aspect,
   type Finding,
   type Problem,

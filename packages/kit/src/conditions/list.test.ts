@@ -91,7 +91,8 @@ test("whatever others wrote, it survives, and a summary of it is cautious and fi
   const holds = fc.property(fc.array(fc.oneof(theirs, anything)), (list: any) => {
     const set = setCondition(freeze(list), summarize(list, { of: ['A'] }));
     const { status, reason } = getCondition(set, 'Ready')!;
-    expect(status === 'True').toBe(list.find((item) => item?.type === 'A')?.status === 'True');
+    const said = list.filter((item) => item?.type === 'A').map((item) => item.status);
+    expect(status === 'True').toBe(said.length > 0 && said.every((each) => each === 'True'));
     expect(reason).toMatch(/^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$/);
     expect(removeCondition(set, 'Ready')).toEqual(list);
   });
@@ -105,6 +106,12 @@ test.each([
   ['準備', 'Unspecified'],
 ])('the reason %j is stored as %s', (reason, stored) => {
   expect(setCondition([], { ...failing, reason })[0]?.reason).toBe(stored);
+});
+
+test('copies that disagree are Unknown, and setting their type leaves one', () => {
+  const list = (['True', 'False'] as const).map((status) => ({ type: 'Ready', status }));
+  expect(getCondition(list, 'Ready')?.status).toBe('Unknown');
+  expect(setCondition(list, failing)).toMatchObject([{ reason: 'Slow' }]);
 });
 
 test('an empty field says the same as an absent one', () => {

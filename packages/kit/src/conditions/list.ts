@@ -7,7 +7,7 @@ import {
 import { isList, listAt } from '../api/json.ts';
 import { truncate } from '../api/text.ts';
 import { timestamp } from '../api/time.ts';
-import { asCondition, hasType } from './entry.ts';
+import { asCondition, hasType, withEntry } from './entry.ts';
 import { asReason } from './reason.ts';
 
 /** The reason that a condition has when all is well. */
@@ -42,9 +42,12 @@ export function conditionsOf(
     .filter((condition) => condition !== undefined);
 }
 
-/** The first condition of a type, read as {@link conditionsOf} reads it. */
+/** The condition of a type, read as {@link conditionsOf} reads it. Copies that disagree are Unknown. */
 export function getCondition(list: Conditions, type: string): Readonly<Condition> | undefined {
-  return asCondition(entriesOf(list).find((item) => hasType(item, type)));
+  const copies = entriesOf(list).filter((item) => hasType(item, type));
+  const first = asCondition(copies[0]);
+  const agree = copies.every(({ status }) => status === copies[0]?.status);
+  return first && !agree ? { ...first, status: 'Unknown' } : first;
 }
 
 /**
@@ -61,14 +64,12 @@ export function setCondition(
   const unmoved =
     dialect === 'standard' ? previous?.status === next.status : saysTheSame(previous, next);
   next.lastTransitionTime = (unmoved ? previous?.lastTransitionTime : undefined) ?? timestamp(now);
-  const entries = entriesOf(list);
-  const index = entries.findIndex((item) => hasType(item, update.type));
-  return index < 0 ? [...entries, next] : entries.with(index, next);
+  return withEntry(entriesOf(list), update.type, next);
 }
 
 /** The list without the condition of a type. */
 export function removeCondition(list: Conditions, type: string): Condition[] {
-  return entriesOf(list).filter((item) => !hasType(item, type));
+  return withEntry(entriesOf(list), type, undefined);
 }
 
 /** Whether two conditions agree in all but their time. Two absent ones agree. */

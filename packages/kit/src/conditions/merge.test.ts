@@ -56,6 +56,12 @@ describe.each<[string, Condition, Partial<Condition>, Partial<Condition>]>([
   });
 });
 
+test('an owned condition replaces every copy of its type', () => {
+  const latest = ['True', 'False'].map((status) => ({ type: 'X', status }));
+  const { merged } = mergeConditions({ before: [], after: [standard], latest, owned: ['X'] });
+  expect(merged).toEqual([standard]);
+});
+
 test('entries that are not conditions pass through in place', () => {
   const latest = [null, { type: 'Odd', status: 'Maybe' }, 'text'];
   const { merged } = mergeConditions({ before: [], after: [standard], latest, owned: [] });

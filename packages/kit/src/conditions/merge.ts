@@ -1,6 +1,6 @@
 import type { Condition } from '../api/condition.ts';
 import { jsonEqual } from '../api/json.ts';
-import { asCondition, hasType } from './entry.ts';
+import { withEntry } from './entry.ts';
 import { conditionsOf, getCondition, saysTheSame, type Conditions } from './list.ts';
 
 /** Three versions of one list of conditions. */
@@ -24,20 +24,17 @@ export interface MergedConditions {
 /** Replays our changes to a list of conditions on top of another writer's. */
 export function mergeConditions(versions: ConditionVersions): MergedConditions {
   const { latest, owned } = versions;
-  const [before, after] = [conditionsOf(versions.before, []), conditionsOf(versions.after, [])];
-  const merged = [...latest];
+  const [before = [], after = [], found] = [versions.before, versions.after, latest].map((list) =>
+    conditionsOf(list, []),
+  );
+  let merged = [...latest];
   const conflicts: string[] = [];
   for (const type of new Set([...after, ...before].map((condition) => condition.type))) {
-    const [was, ours] = [getCondition(before, type), getCondition(after, type)];
-    const index = merged.findIndex((item) => hasType(item, type));
-    const theirs = asCondition(merged[index]);
-
+    const [was, ours, theirs] = [before, after, found].map((list) => getCondition(list, type));
     if (jsonEqual(was, ours)) continue;
     if (!jsonEqual(was, theirs) && saysTheSame(ours, theirs)) continue;
     if (!owned.includes(type) && isContested(was, ours, theirs)) conflicts.push(type);
-    else if (!ours) merged.splice(index, 1);
-    else if (index < 0) merged.push(ours);
-    else merged[index] = ours;
+    else merged = withEntry(merged, type, ours);
   }
   return { merged, conflicts };
 }

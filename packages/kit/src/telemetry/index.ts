@@ -1,4 +1,4 @@
-export { createLogger, type Logger, type LogLevel, type LogOutput } from './log.ts';
+export type { Logger, LogLevel, LogOutput } from './log.ts';
 export {
   counter,
   gauge,

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { createLogger, registry, sampledGauge } from './index.ts';
+import { createLogger } from './log.ts';
+import { registry, sampledGauge } from './metrics.ts';
 
 function logged(isTTY: boolean): string[] {
   const lines: string[] = [];
