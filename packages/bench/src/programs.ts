@@ -27,14 +27,15 @@ export function bundleOf(operator: string): string {
   return join(ROOT, 'apps', operator, 'dist/main.js');
 }
 
-/** Starts a bundle or any other script against `cluster`, as an image would. */
+/** Starts a bundle or any other script against `cluster`, by default as an image would. */
 export function startScript(
   cluster: Cluster,
   script: string,
   args: readonly string[] = [],
   env: Env = {},
+  nodeFlags: readonly string[] = imageFlags(),
 ): TestProcess {
-  return startProcess(process.execPath, [...imageFlags(), script, ...args], {
+  return startProcess(process.execPath, [...nodeFlags, script, ...args], {
     env: { KUBECONFIG: cluster.kubeconfig, ...env },
   });
 }

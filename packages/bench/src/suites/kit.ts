@@ -23,6 +23,8 @@ const MOST_CHANGES = 500;
 interface Side {
   readonly name: string;
   readonly module: string;
+  /** Default: those of the images. */
+  readonly nodeFlags?: readonly string[] | undefined;
 }
 
 const KIT: Side = { name: '@deckhands/kit', module: join(PROGRAMS, 'kit.js') };
@@ -71,6 +73,7 @@ async function install(parent: string): Promise<Side[]> {
   return ['client-node', 'kubernetes-fluent-client'].map((name) => ({
     name,
     module: join(folder, `${name}.js`),
+    nodeFlags: [],
   }));
 }
 
@@ -89,6 +92,13 @@ async function createConfigMaps({ client, cluster, seed, size }: Stage): Promise
 async function measureSync(stage: Stage, side: Side): Promise<void> {
   const nodes = { namespace: '', count: stage.size };
   const whole = await runJob(stage, side, 'sync', nodes);
+  if (side !== KIT) {
+    // The images' flags trade CPU for memory, and a peer is credited with the better of each.
+    const frugal = await runJob(stage, { ...side, nodeFlags: undefined }, 'sync', nodes);
+    for (const cost of ['cpuMs', 'ms', 'peakMiB'] as const) {
+      whole[cost] = Math.min(whole[cost], frugal[cost]);
+    }
+  }
   // Only the kit has views, so the others do the same in both cases.
   const viewed = side === KIT ? await runJob(stage, side, 'view', nodes) : whole;
   for (const [how, cost] of [
@@ -142,7 +152,8 @@ async function runJob(
   { namespace, count }: Place,
   steps: Partial<Record<'during' | 'after', (child: TestProcess) => Promise<void>>> = {},
 ): Promise<Cost> {
-  const child = stage.start(join(PROGRAMS, 'job.js'), [side.module, job, namespace, String(count)]);
+  const args = [side.module, job, namespace, String(count)];
+  const child = stage.start(join(PROGRAMS, 'job.js'), args, {}, side.nodeFlags);
   await steps.during?.(child);
   const [, line = ''] = await child.waitForOutput(/^(\{"done".*)\n/m);
   const cost = { ...Cost.parse(JSON.parse(line)), peakMiB: peakMiB(child) };

@@ -13,8 +13,13 @@ export interface Stage extends Bench {
   /** Aborts when the suite is over. */
   readonly signal: AbortSignal;
   defer(cleanUp: () => unknown): void;
-  /** Starts a script as an image would. */
-  start(script: string, args?: readonly string[], env?: Env): TestProcess;
+  /** Starts a script, by default as an image would. */
+  start(
+    script: string,
+    args?: readonly string[],
+    env?: Env,
+    nodeFlags?: readonly string[],
+  ): TestProcess;
 }
 
 /** A suite's `run`, given a {@link Stage}. */
