@@ -3,7 +3,7 @@ import { freeze, listAt, setValueAt, thaw, trusted, valueAt } from '../api/json.
 import type { AnyObject, KubeObject } from '../api/object.ts';
 import { messageOf } from '../api/text.ts';
 import { Unavailable } from '../cache/unavailable.ts';
-import { hasType } from '../conditions/entry.ts';
+import { withEntry } from '../conditions/entry.ts';
 import {
   conditionsOf,
   getCondition,
@@ -102,12 +102,8 @@ export class Draft {
     // The time is judged against what is stored, so a value that never left this run cannot move it.
     const stored = getCondition(this.savedConditions, type);
     const observedGeneration = object.metadata.generation;
-    const next = setCondition(stored && [stored], { ...update, observedGeneration }, options);
-    const list = this.#conditionsOf(object);
-    const index = list.findIndex((item) => hasType(item, type));
-    // A list that is not a map can hold a type twice, and a copy that was left would go stale.
-    const others = list.filter((item) => !hasType(item, type));
-    this.#putConditions(object, others.toSpliced(index < 0 ? others.length : index, 0, ...next));
+    const [next] = setCondition(stored && [stored], { ...update, observedGeneration }, options);
+    this.#putConditions(object, withEntry(this.#conditionsOf(object), type, next));
   }
 
   #owned(type: string): string {
