@@ -1,6 +1,6 @@
 // What the harness needs to know about one operator.
 import type { AnyObject, Client, Kind } from '@deckhands/kit';
-import type { Cluster, CrdSource, Env, ProxiedRequest } from '@deckhands/testkit';
+import type { Cluster, CrdSource, Env, FaultProxy, ProxiedRequest } from '@deckhands/testkit';
 import type { History } from './history/history.ts';
 import type { Moment } from './history/moment.ts';
 import type { Random } from './random.ts';
@@ -39,8 +39,10 @@ export interface Play {
     /** Deletes an object, and creates another under its name. */
     readonly recreate: () => Promise<unknown>;
   };
-  /** Faults outside Kubernetes. Each has ended when it resolves. */
-  readonly faults?: Readonly<Record<string, (random: Random) => Promise<unknown>>>;
+  /** Faults of its own, of which each storm has two. */
+  readonly faults?: Readonly<Record<string, Trick>>;
+  /** Races that chance would rarely set up. Each is played on a healthy leader, before the storm. */
+  readonly ambushes?: Readonly<Record<string, Trick>>;
   /** Kinds whose CRD may be deleted and installed again. No finalizer may hold their objects for long. */
   readonly removable: readonly Kind[];
   /** Kinds that the operator writes, on which another writer keeps marks of its own. */
@@ -51,6 +53,9 @@ export interface Play {
   /** Everything that the operator still has to put right. */
   readonly unsettled: (now: Moment) => readonly string[] | Promise<readonly string[]>;
 }
+
+/** Makes trouble, through the replicas' proxies or elsewhere, and ends it before it resolves. */
+export type Trick = (random: Random, proxies: readonly FaultProxy[]) => Promise<unknown>;
 
 /** Judges a step: `undefined` if it has no bearing, `true` if it is right, or else what is wrong. */
 export type Invariant = (step: Step) => true | string | undefined;

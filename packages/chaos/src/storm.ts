@@ -14,8 +14,21 @@ import { REQUEST_FAULTS, WATCH_FAULTS } from './faults/network.ts';
 import { LEADER_FAULTS, SERVER_FAULTS } from './faults/processes.ts';
 import type { Random } from './random.ts';
 import type { Rig } from './rig.ts';
+import type { Play, Trick } from './scenario.ts';
+import { converge } from './settle.ts';
 
 const SHORTEST_STORM_MS = 10_000;
+
+/** Plays each of the scenario's ambushes on a settled operator, and returns their names. */
+export async function ambush(rig: Rig): Promise<string[]> {
+  const played: string[] = [];
+  for (const [name, play] of Object.entries(deckOf(rig.play.ambushes))) {
+    rig.note(`AMBUSH: ${name}`);
+    if ((await play(rig, rig.random.fork(name))) !== false) played.push(`ambush: ${name}`);
+    await converge(rig);
+  }
+  return played;
+}
 
 /** Plays a seed's faults and actions, and returns the names of those that had an effect. */
 export async function storm(rig: Rig, bystander: Bystander): Promise<string[]> {
@@ -64,20 +77,25 @@ function lanesOf({ random: root, play }: Rig): [string, Fault][][] {
   const random = root.fork('faults');
   const draw = (count: number, deck: Deck): [string, Fault][] =>
     random.shuffled(Object.entries(deck)).slice(0, count);
-  const own = Object.entries(play.faults ?? {}).map(([name, fault]): [string, Fault] => [
-    name,
-    (_, stream) => fault(stream),
-  ]);
   return [
     // The server's come last, since the other faults have nothing to hit while it is down.
-    random.chance(0.5)
-      ? draw(2, LEADER_FAULTS)
-      : [...draw(1, LEADER_FAULTS), ...draw(1, SERVER_FAULTS)],
+    [...draw(1, LEADER_FAULTS), ...draw(random.between(0, 1), SERVER_FAULTS)],
     draw(2, WATCH_FAULTS),
     draw(2, REQUEST_FAULTS),
     draw(2, ADMINISTRATION_FAULTS),
-    draw(2, Object.fromEntries(own)),
+    draw(2, deckOf(play.faults)),
   ];
+}
+
+function deckOf(tricks: Play['faults'] = {}): Deck {
+  const asFault =
+    (trick: Trick): Fault =>
+    ({ replicas }, random) =>
+      trick(
+        random,
+        replicas.map(({ proxy }) => proxy),
+      );
+  return Object.fromEntries(Object.entries(tricks).map(([name, trick]) => [name, asFault(trick)]));
 }
 
 function isRefusal(error: unknown): boolean {

@@ -7,7 +7,7 @@ import { Random } from './random.ts';
 import { startRig, type Rig, type Subject } from './rig.ts';
 import type { Invariant, Step } from './scenario.ts';
 import { converge, requireRest } from './settle.ts';
-import { storm } from './storm.ts';
+import { ambush, storm } from './storm.ts';
 import { transcriptOf, type Line } from './transcript.ts';
 
 /** How one seed went. */
@@ -57,7 +57,7 @@ export async function runTrial(subject: Subject, seed: number): Promise<Trial> {
 }
 
 interface Course {
-  played: string[];
+  readonly played: string[];
   convergenceMs?: number;
   readonly failures: string[];
 }
@@ -66,7 +66,7 @@ async function runCourse(rig: Rig, bystander: Bystander): Promise<Course> {
   const course: Course = { played: [], failures: [] };
   try {
     await converge(rig);
-    course.played = await storm(rig, bystander);
+    course.played.push(...(await ambush(rig)), ...(await storm(rig, bystander)));
     rig.note('The faults have stopped');
     await insist('the other writer to finish', () => bystander.withdraw(Infinity));
     if (rig.play.finish) await insist('the users to finish', rig.play.finish);
