@@ -29,7 +29,7 @@ test.each(['client', 'patch', 'predicates', 'conditions', 'api/kinds'])(
   },
 );
 
-test('only the folders that need zod, pino and prom-client load them', async () => {
+test('only the folders that need zod and prom-client load them', async () => {
   expect(new Set(await packagesOf('api'))).toEqual(new Set(['zod']));
-  expect(new Set(await packagesOf('telemetry'))).toEqual(new Set(['pino', 'prom-client']));
+  expect(new Set(await packagesOf('telemetry'))).toEqual(new Set(['prom-client']));
 });

@@ -1,3 +1,4 @@
+import { generateKeyPairSync } from 'node:crypto';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -23,6 +24,8 @@ users:
   user:
     token: SECRET
 `;
+const { privateKey } = generateKeyPairSync('ed25519');
+const KEY = privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
 const withUser = (text: string) => SAMPLE.replace('token: SECRET', text);
 const withCluster = (text: string) => SAMPLE.replace('server:', `${text}\n    server:`);
 
@@ -85,7 +88,8 @@ test.each([
   ['needs a URL for "proxy-url"', withCluster('proxy-url: ftp://a:SECRET@127.0.0.1')],
   ['needs true or false', withCluster('insecure-skip-tls-verify: "false"')],
   ['needs base64 of PEM', withUser('client-key-data: SECRET')],
-  ['needs both', withUser(`client-key-data: ${btoa('-----BEGIN SECRET')}`)],
+  ['is cut short', withUser(`client-key-data: ${btoa('-----BEGIN SECRET')}`)],
+  ['needs both', withUser(`client-key-data: ${btoa(KEY)}`)],
   ['needs text for "token"', withUser('token: [SECRET]')],
   ['has a line break', withUser('token: "SECRET\\nSECRET"')],
   ['Cannot read the file in "tokenFile" of user "a"', withUser('tokenFile: SECRET')],

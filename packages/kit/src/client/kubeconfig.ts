@@ -1,5 +1,5 @@
 // What a kubeconfig context means for a connection.
-import { X509Certificate } from 'node:crypto';
+import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { isRecord } from '../api/json.ts';
 import {
   bearer,
@@ -43,43 +43,37 @@ async function storedCredentials({ cluster, user }: KubeconfigContext): Promise<
   const token = (await user.file('tokenFile')) ?? user.text('token');
   const username = user.text('username');
   const basic = Buffer.from(`${username}:${user.text('password') ?? ''}`).toString('base64');
-  const [cert, key] = [
-    await certificate(user, 'client-certificate'),
-    await pem(user, 'client-key'),
-  ];
-  if (key && /^(-----BEGIN |Proc-Type: 4,)ENCRYPTED/m.test(key)) {
-    throw user.error('has a client key with a passphrase, which is not supported');
-  }
+  const [cert, key] = [await pem(user, 'client-certificate'), await pem(user, 'client-key')];
   if (!cert !== !key) throw user.error('needs both a client certificate and its key');
   return {
     authorization: token === undefined ? username && `Basic ${basic}` : bearer(token),
     cert,
     key,
-    ca: await certificate(cluster, 'certificate-authority'),
+    ca: await pem(cluster, 'certificate-authority'),
   };
 }
 
+/** Parsed now, because TLS skips a CA that it cannot read and then blames the server. */
 async function pem(section: Section, field: string): Promise<string | undefined> {
   const data = section.text(`${field}-data`);
   const content = data ? Buffer.from(data, 'base64').toString() : await section.file(field);
-  if (content === undefined || content.includes('-----BEGIN')) return content;
-  throw section.error(
-    data ? `needs base64 of PEM for "${field}-data"` : `needs PEM in the file in "${field}"`,
-  );
-}
-
-/** TLS skips a CA that it cannot read, and then blames the server's certificate. */
-async function certificate(section: Section, field: string): Promise<string | undefined> {
-  const content = await pem(section, field);
-  if (content === undefined || isCertificate(content)) return content;
-  throw section.error(`has a "${field}" that is cut short, or is not a certificate`);
-}
-
-function isCertificate(content: string): boolean {
+  if (content === undefined) return undefined;
+  if (!content.includes('-----BEGIN')) {
+    throw section.error(
+      data ? `needs base64 of PEM for "${field}-data"` : `needs PEM in the file in "${field}"`,
+    );
+  }
+  if (/^(-----BEGIN |Proc-Type: 4,)ENCRYPTED/m.test(content)) {
+    throw section.error(`has a "${field}" with a passphrase, which is not supported`);
+  }
   try {
-    return new X509Certificate(content).raw.length > 0;
+    const parsed =
+      field === 'client-key' ? createPrivateKey(content) : new X509Certificate(content);
+    return parsed && content;
   } catch {
-    return false;
+    throw section.error(
+      `has a "${field}" that is cut short, indented, without its line breaks, or of another type`,
+    );
   }
 }
 
