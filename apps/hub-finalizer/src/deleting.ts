@@ -5,7 +5,7 @@ import type { Facts } from './decision.ts';
 import { isRecreated, type Dependent } from './survey.ts';
 import type { Observed } from './views.ts';
 
-/** How long deletes go on before the guard, the target and the lists are read again. */
+/** How long deletes go on before the lists are read again. */
 const DELETING_MS = 5000;
 /** A few undeletable objects do not stop the rest, and a missing right costs only so many tries. */
 const MAX_FAILED_DELETES = 32;
@@ -14,12 +14,17 @@ const MAX_FAILED_DELETES = 32;
 const deletions = new WeakMap<Observed, Promise<boolean>>();
 
 /** Deletes the dependents that are due, each only in the version that was judged. */
-export async function deleteDue(ctx: GuardContext, facts: Facts): Promise<void> {
+export async function deleteDue(
+  ctx: GuardContext,
+  facts: Facts,
+  isStillWanted: () => Promise<boolean>,
+): Promise<void> {
   const stopAt = Date.now() + DELETING_MS;
   let failures = 0;
   const results = await settleEach(facts.survey?.due ?? [], async (dependent) => {
     if (Date.now() > stopAt || failures >= MAX_FAILED_DELETES) return false;
     try {
+      if (!(await isStillWanted())) return false;
       return await ensure(deletions, dependent.object, () => remove(ctx, dependent, facts.object));
     } catch (error) {
       failures++;

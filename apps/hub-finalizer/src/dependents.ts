@@ -5,9 +5,9 @@ import {
   ensure,
   kindOf,
   kindText,
+  listUnlessAbsent,
   Unavailable,
 } from '@deckhands/kit';
-import { listUnlessAbsent } from './absence.ts';
 import type { Guard, GuardContext, Problem, Rule } from './api.ts';
 import { Matcher, reads, readsContent } from './match.ts';
 import { mistakeInRule } from './mistakes.ts';

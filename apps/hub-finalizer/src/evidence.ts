@@ -1,9 +1,64 @@
 // The live reads that come before a write, shared by the targets of one pass.
-import { DeletionGuard, type GuardContext } from './api.ts';
+import { jsonEqual, kindOf } from '@deckhands/kit';
+import { DeletionGuard, type Guard, type GuardContext } from './api.ts';
 import type { Census } from './dependents.ts';
+import { targetLens } from './targets.ts';
+import type { Observed } from './views.ts';
 
-/** How old a live read may be when another target reuses it. */
-const SHELF_LIFE_MS = 1000;
+/** How old a live read may be when it is used again. */
+const SHELF_LIFE_MS = 500;
+const MAX_SLOW_CHECKS = 3;
+
+/** What the server itself says. */
+export interface Evidence {
+  /** A target as the server has it, unless it or its guard is no longer as this pass saw it. */
+  confirm(target: Observed): Promise<Observed | undefined>;
+  /** The same test, to ask before each of many writes that no precondition ties to the target. */
+  recheck(target: Observed): () => Promise<boolean>;
+  census(): Promise<Census>;
+}
+
+/** Prepares live reads, and makes none until asked. */
+export function evidenceFor(ctx: GuardContext, guard: DeletionGuard, cached: Census): Evidence {
+  const { metadataOnly } = targetLens(guard);
+  const { name, uid, generation } = guard.metadata;
+
+  async function isGuardCurrent(): Promise<boolean> {
+    const live = await ctx.live.get(DeletionGuard, name, { metadataOnly: true });
+    // Deletion raises the generation too.
+    return live?.metadata.uid === uid && live.metadata.generation === generation;
+  }
+  async function confirm(
+    target: Observed,
+    checkGuard: () => Promise<boolean>,
+  ): Promise<Observed | undefined> {
+    const [live, isCurrent] = await Promise.all([
+      ctx.live.get(kindOf(target), target.metadata, { metadataOnly }),
+      checkGuard(),
+    ]);
+    return live && isAsJudged(live, target, guard) && isCurrent ? live : undefined;
+  }
+  async function confirmPromptly(target: Observed): Promise<boolean> {
+    for (let checks = 1; ; checks++) {
+      const staleAt = Date.now() + SHELF_LIFE_MS;
+      if (!(await confirm(target, isGuardCurrent))) return false;
+      // One answer ages while the other read is throttled.
+      if (Date.now() < staleAt || checks === MAX_SLOW_CHECKS) return true;
+    }
+  }
+
+  const sharedGuardCheck = perishable(isGuardCurrent);
+  return {
+    confirm: (target) => confirm(target, sharedGuardCheck),
+    recheck: (target) => perishable(() => confirmPromptly(target)),
+    census: perishable(() => cached.live()),
+  };
+}
+
+/** Whether a guard would see no difference between a whole object and a target that it judged. */
+export function isAsJudged(live: Observed, target: Observed, guard: Guard): boolean {
+  return jsonEqual(targetLens(guard).project(live), target);
+}
 
 /** Reads on first use, and again once the answer has aged. */
 function perishable<T>(read: () => Promise<T>): () => Promise<T> {
@@ -13,25 +68,5 @@ function perishable<T>(read: () => Promise<T>): () => Promise<T> {
     if (answer && Date.now() < staleAt) return answer;
     staleAt = Infinity;
     return (answer = read().finally(() => (staleAt = Date.now() + SHELF_LIFE_MS)));
-  };
-}
-
-/** What the server itself says. */
-export interface Evidence {
-  /** Whether the guard is still as this pass sees it. */
-  isGuardCurrent(): Promise<boolean>;
-  census(): Promise<Census>;
-}
-
-/** Prepares live reads, and makes none until asked. */
-export function evidenceFor(ctx: GuardContext, guard: DeletionGuard, cached: Census): Evidence {
-  const { name, uid, generation } = guard.metadata;
-  return {
-    isGuardCurrent: perishable(async () => {
-      const live = await ctx.live.get(DeletionGuard, name, { metadataOnly: true });
-      // Deletion raises the generation too.
-      return live?.metadata.uid === uid && live.metadata.generation === generation;
-    }),
-    census: perishable(() => cached.live()),
   };
 }

@@ -3,12 +3,12 @@ import {
   compareText,
   index,
   kindOf,
+  listUnlessAbsent,
   Unavailable,
   WATCHED,
   type Kind,
   type Reads,
 } from '@deckhands/kit';
-import { listUnlessAbsent } from './absence.ts';
 import type { Guard, GuardContext, Problem } from './api.ts';
 import { isMarked, keyOf, keysOn } from './marks.ts';
 import { readsContent } from './match.ts';

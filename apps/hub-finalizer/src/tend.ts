@@ -1,20 +1,11 @@
 // Carries out the decision about one target. Nothing is written on the cache's word alone.
-import {
-  isForbidden,
-  isTerminating,
-  jsonEqual,
-  kindOf,
-  nameOf,
-  Unavailable,
-  withRuleToAdd,
-} from '@deckhands/kit';
+import { isForbidden, isTerminating, nameOf, Unavailable, withRuleToAdd } from '@deckhands/kit';
 import { SETTLING_MS, type GuardContext, type Phase, type Problem } from './api.ts';
 import { decide, type Decision, type Facts } from './decision.ts';
 import { deleteDue } from './deleting.ts';
-import type { Evidence } from './evidence.ts';
+import { isAsJudged, type Evidence } from './evidence.ts';
 import { holdsByFinalizer, holdsByLabel, isHeld, isMarked, mark, unmark } from './marks.ts';
 import type { Survey } from './survey.ts';
-import { targetLens } from './targets.ts';
 import type { Observed } from './views.ts';
 
 /** Where a target stands after a pass. */
@@ -39,7 +30,7 @@ export async function tend(ctx: GuardContext, facts: Facts, evidence: Evidence):
   if (!decision.action) return reached(facts, decision);
   try {
     const [live, census] = await Promise.all([
-      confirm(ctx, facts, evidence),
+      evidence.confirm(object),
       decision.needsLiveSurvey ? evidence.census() : undefined,
     ]);
     if (!live) return outOfDate(ctx, facts);
@@ -48,9 +39,7 @@ export async function tend(ctx: GuardContext, facts: Facts, evidence: Evidence):
     decision = decide(confirmed);
 
     if (decision.action === 'deleteDue') {
-      // The survey may have been slow, and a delete's preconditions cover only the dependent.
-      if (!(await confirm(ctx, facts, evidence))) return outOfDate(ctx, facts);
-      await deleteDue(ctx, confirmed);
+      await deleteDue(ctx, confirmed, evidence.recheck(object));
       return { ...unchanged(confirmed), hasDeleted: true };
     }
     if (decision.action) return await remark(ctx, confirmed, decision, live);
@@ -76,7 +65,7 @@ async function remark(
   const change = action === 'mark' ? mark : unmark;
   const { outcome, object: stored } = await ctx.edit(
     object,
-    (draft) => isAsJudged(draft, facts) && change(draft, guard),
+    (draft) => isAsJudged(draft, object, guard) && change(draft, guard),
     { because, from: live, perishable: true },
   );
   if (outcome === 'unchanged') return outOfDate(ctx, facts);
@@ -92,25 +81,6 @@ async function remark(
     });
   }
   return reached(facts, outcome === 'gone' ? { ...decision, phase: undefined } : decision);
-}
-
-/** The target as the server has it, unless it or its guard is no longer as it was judged. */
-async function confirm(
-  ctx: GuardContext,
-  facts: Facts,
-  evidence: Evidence,
-): Promise<Observed | undefined> {
-  const { guard, object } = facts;
-  const { metadataOnly } = targetLens(guard);
-  const [live, isGuardCurrent] = await Promise.all([
-    ctx.live.get(kindOf(object), object.metadata, { metadataOnly }),
-    evidence.isGuardCurrent(),
-  ]);
-  return live && isAsJudged(live, facts) && isGuardCurrent ? live : undefined;
-}
-
-function isAsJudged(live: Observed, { guard, object }: Facts): boolean {
-  return jsonEqual(targetLens(guard).project(live), object);
 }
 
 function reached({ object, survey }: Facts, { phase, problem }: Decision): Standing {

@@ -1,4 +1,4 @@
-{{- if .Values.admissionPolicy.enabled }}
+{{- if dig "enabled" true (.Values.admissionPolicy | default dict) }}
 # Enforces `mode: Deny`. It looks only at objects that hub-finalizer has labelled.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
