@@ -7,13 +7,17 @@ import {
   FINDING_STATES,
   keyedBy,
   observedGeneration,
+  withRules,
   type Condition,
   type ObjectOf,
   type RelatedObject,
   type ValidationRule,
 } from '@deckhands/kit';
 import * as z from 'zod';
-import { clusterSource, delay, localSource } from './source-schema.ts';
+import { clusterSource, delay, localSource, notTooMuchCel } from './source-schema.ts';
+
+/** The default of `clusterOperator.tolerateUnknown`. */
+export const TOLERATE_UNKNOWN = '2m';
 
 const time = z.iso.datetime({ offset: true });
 
@@ -43,7 +47,7 @@ const commonSpec = {
 };
 
 function listOfSources<S extends z.ZodType<{ name: string }>>(source: S): z.ZodArray<S> {
-  const list = z.array(source).min(1).max(32);
+  const list = withRules(z.array(source).min(1).max(32), notTooMuchCel);
   return keyedBy(list, 'name').describe('The parts that make up the whole.');
 }
 
@@ -134,7 +138,7 @@ export const ClusterStatusAggregate = defineKind({
           .default(false)
           .describe("Also publishes Upgradeable. False blocks the cluster's minor upgrades."),
         tolerateUnknown: delay
-          .default('2m')
+          .default(TOLERATE_UNKNOWN)
           .describe('How long it keeps a condition that has turned Unknown here.'),
       })
       .optional()
@@ -145,6 +149,9 @@ export const ClusterStatusAggregate = defineKind({
 
 /** Either kind of aggregate. The namespaced one only lacks some optional fields. */
 export type Aggregate = ObjectOf<typeof ClusterStatusAggregate>;
+
+/** An aggregate whose spec may not fit the schema. */
+export type WithoutSpec = Omit<Aggregate, 'spec'>;
 
 /** An entry of an aggregate's `status.sources`. */
 export type SourceStatus = z.output<typeof sourceStatus>;

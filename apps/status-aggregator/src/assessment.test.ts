@@ -3,8 +3,10 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ClusterStatusAggregate } from './api.ts';
 import { assess } from './assessment.ts';
-import { clusterOperatorStatus } from './cluster-operator.ts';
+import { clusterOperatorStatus, versionsOf } from './cluster-operator.ts';
+import { shouldWait } from './patience.ts';
 import { compileJudge } from './rules/expressions.ts';
+import { tooLarge } from './size-limit.ts';
 
 const START = Date.parse('2030-01-01T00:00:00Z');
 const resource = { group: 'example.com', plural: 'widgets' };
@@ -15,6 +17,21 @@ const widget = (name: string, ready = 'True', status = {}) => ({
   metadata: { name, uid: name, generation: 1 },
   status: { conditions: [{ type: 'Ready', status: ready, reason: 'Said' }], ...status },
 });
+
+const rolling = (updatedNumberScheduled) => [
+  {
+    apiVersion: 'apps/v1',
+    kind: 'DaemonSet',
+    metadata: { name: 'agent' },
+    status: {
+      observedGeneration: 1,
+      desiredNumberScheduled: 9,
+      currentNumberScheduled: 9,
+      numberAvailable: 8,
+      updatedNumberScheduled,
+    },
+  },
+];
 
 /** An aggregate through time. Each step gives every source's objects, or other evidence. */
 function history(sources: object[], rest: any = {}) {
@@ -49,7 +66,7 @@ function history(sources: object[], rest: any = {}) {
       message: conditions[0].message,
       deadlines: seconds(result.deadlines),
       published: published && {
-        ...published,
+        versions: versionsOf(aggregate),
         ...summary(published.conditions),
         deadlines: seconds(publication.deadlines),
       },
@@ -120,6 +137,7 @@ test('many matches are related by namespace, so that one more costs no new entry
   expect(once({}, many(11)).relatedObjects).toEqual([
     { group: 'example.com', resource: 'widgets', name: '' },
   ]);
+  expect(once({}, [widget('w'.repeat(254))]).relatedObjects).toMatchObject([{ name: '' }]);
 });
 
 describe('CEL', () => {
@@ -155,6 +173,14 @@ describe('CEL', () => {
     expect(() => once({ rules: [rule, { ...rule, when: 'self.x' }] }, [])).toThrow(
       'rules[1].when: unknown variable "self"',
     );
+  });
+
+  test("a source's expressions share one budget for an object", () => {
+    const shown = [widget('a', 'True', { items: Array.from({ length: 5000 }, () => 0) })];
+    const rules = (length) =>
+      Array.from({ length }, () => ({ ...rule, when: 'object.status.items.exists(n, n > 0)' }));
+    expect(once({ rules: rules(1) }, shown).Ready).toBe('True AsExpected');
+    expect(once({ rules: rules(16) }, shown).Ready).toBe('Unknown CostExceeded');
   });
 
   test('a message is one short line, however long the expression makes it', () => {
@@ -219,20 +245,6 @@ describe('time', () => {
 
   test('a DaemonSet rollout is Degraded only once it stops moving', () => {
     const at = history([{ name: 'agents', apiVersion: 'apps/v1', kind: 'DaemonSet' }]);
-    const rolling = (updatedNumberScheduled) => [
-      {
-        apiVersion: 'apps/v1',
-        kind: 'DaemonSet',
-        metadata: { name: 'agent' },
-        status: {
-          observedGeneration: 1,
-          desiredNumberScheduled: 9,
-          currentNumberScheduled: 9,
-          numberAvailable: 8,
-          updatedNumberScheduled,
-        },
-      },
-    ];
     for (const step of [1, 2, 3, 4]) {
       expect(at(step * 100, rolling(step))).toMatchObject({
         Ready: 'False RollingOut',
@@ -282,11 +294,85 @@ describe('a ClusterOperator', () => {
     expect(at(1, [widget('a')]).published.Upgradeable).toBeUndefined();
   });
 
+  test('goes on refusing an upgrade until there is evidence for one', () => {
+    const at = history([WIDGETS], { clusterOperator: { name: 'all', publishUpgradeable: true } });
+    const conditions = [{ type: 'Upgradeable', status: 'False', reason: 'TooOld' }];
+    at(0, [widget('a', 'True', { conditions })]);
+    at(1, broken);
+    expect(at(999, broken).published.Upgradeable).toBe('False TooOld');
+    expect(at(1000, [widget('a')]).published.Upgradeable).toBe('True AsExpected');
+  });
+
   test('has the disabled reason only while it is Available', () => {
     const at = history([{ ...WIDGETS, name: 'off', disabled: true }, WIDGETS], { clusterOperator });
     const off = { is: 'disabled' };
     expect(at(0, off, [widget('a')]).published.Available).toBe('True OperatorDisabledByAdmin');
     expect(at(1, off, [widget('a', 'False')]).published.Available).toBe('False Said');
+  });
+});
+
+test.each([
+  ['True', 'Unknown', 'not-synced', 9999, true],
+  ['True', 'Unknown', 'not-synced', 10_000, false],
+  ['True', 'False', 'not-synced', 0, false],
+  ['False', 'False', 'unfinished', 0, true],
+  [undefined, 'False', 'not-synced', 60_000, true],
+  [undefined, 'Unknown', 'unfinished', 10_000, false],
+])(
+  'a stored Ready=%s, found %s beside a source %s for %i ms, stands: %s',
+  (was, is, why, ms, stands) => {
+    const ready = (status): any => (status ? [{ type: 'Ready', status }] : []);
+    expect(shouldWait(ready(was), { conditions: ready(is), awaited: [why as any] }, ms)).toBe(
+      stands,
+    );
+  },
+);
+
+test('of too many objects, counted once for each rule, only the large sources are refused', () => {
+  const small = { source: {}, count: 5000 };
+  const ruled = (count): any => ({ source: { rules: [{}, {}] }, count });
+  expect(tooLarge([small, ruled(10_000)])).toEqual([]);
+  expect(tooLarge([small, ruled(10_001)])).toEqual([ruled(10_001)]);
+});
+
+describe('the size of a status', () => {
+  const rules = (edition: number) =>
+    Array.from({ length: 16 }, (_, n) => ({
+      condition: 'Available',
+      reason: `R${edition}_${n}`.padEnd(64, 'x'),
+      when: 'true',
+      message: 'object.status.log',
+      for: '1m',
+    }));
+  const loud = ['a', 'b'].map((name) => widget(name, 'True', { log: '<'.repeat(230) }));
+  const sources = (edition) =>
+    Array.from({ length: 31 }, (_, n) => ({ ...WIDGETS, name: `s${n}`, rules: rules(edition) }));
+
+  test('stays under 600 KB as the server encodes it, through any number of edits', () => {
+    const list = sources(0);
+    const at = history(list, { inertia: { recovery: '8760h' } });
+    let last;
+    for (const edition of [0, 1, 2, 3]) {
+      Object.assign(list, sources(edition));
+      last = at(edition, ...list.map(() => loud));
+      const { conditions, sources: stored } = last;
+      expect(JSON.stringify([conditions, stored]).replaceAll('<', '\\u003c').length).toBeLessThan(
+        600_000,
+      );
+    }
+    expect(last.sources[0].problems.filter(({ clearedAt }) => !clearedAt)).toHaveLength(32);
+  });
+
+  test('does not keep a rollout from stalling', () => {
+    const at = history([
+      { name: 'agents', apiVersion: 'apps/v1', kind: 'DaemonSet' },
+      ...sources(0),
+    ]);
+    const shown = [rolling(1), ...sources(0).map(() => loud)];
+    at(0, ...shown);
+    expect(at(120, ...shown).sources[0].problems).toContainEqual(
+      expect.objectContaining({ reason: 'RolloutStalled', state: 'Active' }),
+    );
   });
 });
 

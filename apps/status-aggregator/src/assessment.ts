@@ -12,6 +12,7 @@ import {
 import type { Aggregate, SourceStatus } from './api.ts';
 import { sourceHealth, type Evidence, type SourceHealth } from './source-health.ts';
 import type { SourceSpec } from './source-schema.ts';
+import { storedProblems } from './status-size.ts';
 
 /** A source, and what came of looking at it. */
 export interface Observation {
@@ -27,6 +28,8 @@ export interface Assessment {
   readonly relatedObjects: RelatedObject[];
   /** The times at which this will change even if no object does. */
   readonly deadlines: readonly number[];
+  /** Why some sources have yet to answer. They count as Unknown. */
+  readonly awaited: readonly ('not-synced' | 'unfinished')[];
 }
 
 /** Assesses an aggregate. Its stored status is the only memory, so a restart changes nothing. */
@@ -41,9 +44,10 @@ export function assess(
     recoveryMs: parseDuration(spec.inertia.recovery),
   };
   const clock = { now: now.getTime(), degradedMs: inertia.degradedMs };
-  const handlers = observations.map(({ source, evidence }) =>
-    sourceHealth(source, evidence, clock),
-  );
+  const handlers = observations.map(({ source, evidence }) => ({
+    source,
+    ...sourceHealth(source, evidence, clock),
+  }));
   const findings = new Map(status?.sources?.map(({ name, problems = [] }) => [name, problems]));
   const disabled = spec.sources.filter((source) => source.disabled).map(({ name }) => name);
   const whenDisabled = {
@@ -57,13 +61,19 @@ export function assess(
     happy: disabled.length > 0 ? { Available: whenDisabled } : {},
   });
 
+  const total = [...result.findings.values()].flat().length;
   const isReady = result.conditions.some((each) => each.type === 'Ready' && each.status === 'True');
   const isUpgrading = !isReady && status?.versions && !jsonEqual(status.versions, spec.versions);
   return {
     conditions: result.conditions.map((each) => (isUpgrading ? whileUpgrading(each) : each)),
-    sources: handlers.map((each) => sourceStatus(each, result.findings.get(each.name) ?? [])),
+    sources: handlers.map((each) =>
+      sourceStatus(each, storedProblems(each.source, result.findings.get(each.name) ?? [], total)),
+    ),
     versions: isReady ? spec.versions : status?.versions,
     relatedObjects: result.relatedObjects,
+    awaited: observations
+      .map(({ evidence }) => evidence.is)
+      .filter((is) => is === 'not-synced' || is === 'unfinished'),
     deadlines: [result.recheckAt, ...handlers.map(({ staleAt }) => staleAt)].filter(
       (time) => time !== undefined,
     ),

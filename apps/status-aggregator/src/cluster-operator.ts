@@ -6,15 +6,20 @@ import {
   removeCondition,
   setCondition,
 } from '@deckhands/kit';
-import type { Aggregate, ClusterOperatorStatus } from './api.ts';
+import type { Aggregate, ClusterOperatorStatus, WithoutSpec } from './api.ts';
 import { withContext } from './related-objects.ts';
 
 /** An aggregate's `spec.clusterOperator`. */
 export type Publication = NonNullable<Aggregate['spec']['clusterOperator']>;
 
-/** What a ClusterOperator should say, and when each Unknown that it is being spared will show. */
+/** An aggregate's reported versions, as a ClusterOperator spells them. */
+export function versionsOf({ status }: WithoutSpec): ClusterOperatorStatus['versions'] {
+  return status?.versions?.map(({ name, value }) => ({ name, version: value }));
+}
+
+/** What else a ClusterOperator should say, and when each Unknown that it is being spared will show. */
 export function clusterOperatorStatus(
-  { metadata, status = {} }: Pick<Aggregate, 'metadata' | 'status'>,
+  { metadata, status = {} }: WithoutSpec,
   { publishUpgradeable, tolerateUnknown }: Publication,
   published: ClusterOperatorStatus | undefined,
   now: Date,
@@ -27,13 +32,15 @@ export function clusterOperatorStatus(
       conditions = removeCondition(conditions, type);
       continue;
     }
+    const said = getCondition(conditions, type)?.status ?? 'Unknown';
+    // OpenShift lets an upgrade pass on Unknown, so only evidence may lift a refusal.
+    if (type === 'Upgradeable' && own.status === 'Unknown' && said === 'False') continue;
     // OpenShift pages somebody for Available=Unknown, as it does for False.
     const showsAt = Date.parse(own.lastTransitionTime ?? '') + parseDuration(tolerateUnknown);
-    const isKnown = (getCondition(conditions, type)?.status ?? 'Unknown') !== 'Unknown';
-    if (own.status === 'Unknown' && isKnown && showsAt > now.getTime()) deadlines.push(showsAt);
+    const isSpared = own.status === 'Unknown' && said !== 'Unknown' && showsAt > now.getTime();
+    if (isSpared) deadlines.push(showsAt);
     else conditions = setCondition(conditions, { ...own, observedGeneration: undefined }, { now });
   }
-  const versions = status.versions?.map(({ name, value }) => ({ name, version: value }));
   const relatedObjects = withContext(metadata.name, status.relatedObjects ?? []);
-  return { status: { ...published, conditions, versions, relatedObjects }, deadlines };
+  return { status: { ...published, conditions, relatedObjects }, deadlines };
 }

@@ -1,17 +1,18 @@
+import { ASPECTS, can, controller, jsonEqual, NamespaceNames, type Context } from '@deckhands/kit';
 import {
-  ASPECTS,
-  can,
-  controller,
-  jsonEqual,
-  NamespaceNames,
-  sampledGauge,
-  type Context,
-} from '@deckhands/kit';
-import { ClusterOperator, ClusterStatusAggregate, StatusAggregate, type Aggregate } from './api.ts';
-import { assess, type Assessment, type Observation } from './assessment.ts';
+  ClusterOperator,
+  ClusterStatusAggregate,
+  StatusAggregate,
+  type Aggregate,
+  type WithoutSpec,
+} from './api.ts';
+import { assess, type Assessment } from './assessment.ts';
 import { ClusterDependents, LocalDependents } from './cycles.ts';
+import { Turn } from './judging.ts';
+import { reportAllUnknown, reportCulprits } from './metrics.ts';
 import { observe, type Freshness } from './observe.ts';
-import { publish } from './publish.ts';
+import { waitForSources } from './patience.ts';
+import { asBefore, publish } from './publish.ts';
 import { tree } from './tree.ts';
 
 const CONDITIONS = ['Ready', ...ASPECTS] as const;
@@ -19,17 +20,14 @@ type AggregateContext = Context<(typeof CONDITIONS)[number]>;
 
 const RECONFIRM_MS = 5000;
 
-const culprits = sampledGauge({
-  name: 'deckhands_aggregate_culprit',
-  help: "1 for each source that makes one of its aggregate's conditions bad or Unknown.",
-  labels: ['kind', 'namespace', 'name', 'source', 'type', 'status'],
-});
-
 /** The controller of StatusAggregates. */
 export const statusAggregates = controller(StatusAggregate, {
   conditions: CONDITIONS,
   reads: [LocalDependents],
+  // Somebody else's finalizer can keep an aggregate, and its last verdict, for any length of time.
+  reconcileTerminating: true,
   reconcile: updateStatus,
+  reconcileInvalid: refuse,
 });
 
 /** The controller of ClusterStatusAggregates. */
@@ -38,9 +36,14 @@ export const clusterStatusAggregates = controller(ClusterStatusAggregate, {
   reads: [ClusterDependents, NamespaceNames],
   owns: [ClusterOperator],
   rights: [can(ClusterOperator, ['patch'], { subresource: 'status' })],
+  reconcileTerminating: true,
   async reconcile(draft, ctx) {
     await updateStatus(draft, ctx);
-    await publish(draft, ctx);
+    await publish(draft, ctx, draft.spec.clusterOperator);
+  },
+  async reconcileInvalid(draft, ctx, problem) {
+    refuse(draft, ctx, problem);
+    await publish(draft, ctx, asBefore);
   },
 });
 
@@ -55,12 +58,20 @@ async function updateStatus(draft: Aggregate, ctx: AggregateContext): Promise<vo
   // This is what the kit saves if the run fails, in place of a verdict that may no longer hold.
   setUnknown(ctx, 'NotJudged', 'The last run did not complete');
 
-  let assessment = await look(ctx, stored, 'cached');
+  const turn = new Turn(ctx, draft.metadata.generation);
+  const look = async (freshness: Freshness): Promise<Assessment> => {
+    const observations = await observe(ctx, stored, turn, freshness);
+    return turn.restAfter(() => assess(stored, observations, ctx.now));
+  };
+  let assessment = await look('cached');
   // A version is a promise that others act on, and the cache may not show a rollout yet.
-  if (assessment.versions && !jsonEqual(assessment.versions, status.versions)) {
-    assessment = await look(ctx, stored, 'live');
-    if (!jsonEqual(assessment.versions, draft.spec.versions)) ctx.requeueAfter(RECONFIRM_MS);
+  const isNew = ({ versions }: Assessment): boolean =>
+    versions !== undefined && !jsonEqual(versions, stored.status.versions);
+  if (isNew(assessment)) {
+    assessment = await look('live');
+    if (!isNew(assessment)) ctx.requeueAfter(RECONFIRM_MS);
   }
+  waitForSources(ctx, stored.status.conditions, assessment);
 
   for (const { type, status: said, reason, message } of assessment.conditions) {
     ctx.conditions.set(type, said, reason, message);
@@ -69,32 +80,21 @@ async function updateStatus(draft: Aggregate, ctx: AggregateContext): Promise<vo
   status.versions = assessment.versions;
   status.relatedObjects = assessment.relatedObjects;
   for (const time of assessment.deadlines) ctx.requeueAt(time);
-  reportCulprits(ctx, draft, assessment);
-  if (ctx.planning) for (const line of tree(draft.spec.sources, assessment)) ctx.explain(line);
+  reportCulprits(ctx, draft, assessment.sources);
+  if (ctx.planning) {
+    for (const line of tree(draft.spec.sources, assessment)) ctx.explain(line);
+  } else if (isNew(assessment)) {
+    await ctx.save({ perishable: true, because: 'every source is well at the new versions' });
+  }
 }
 
-async function look(ctx: Context, aggregate: Aggregate, freshness: Freshness): Promise<Assessment> {
-  const observations: Observation[] = [];
-  for (const source of aggregate.spec.sources) {
-    observations.push({ source, evidence: await observe(ctx, aggregate, source, freshness) });
-  }
-  return assess(aggregate, observations, ctx.now);
+function refuse(draft: WithoutSpec, ctx: AggregateContext, problem: string): void {
+  (draft.status ??= {}).sources = undefined;
+  setUnknown(ctx, 'InvalidSpec', problem);
+  ctx.conditions.set('Ready', false, 'InvalidSpec', problem);
+  reportAllUnknown(ctx, draft);
 }
 
 function setUnknown(ctx: AggregateContext, reason: string, message: string): void {
   for (const type of CONDITIONS) ctx.conditions.set(type, 'Unknown', reason, message);
-}
-
-function reportCulprits(
-  ctx: Context,
-  { kind, metadata }: Aggregate,
-  { sources }: Assessment,
-): void {
-  const { namespace = '', name } = metadata;
-  for (const { name: source, problems = [] } of sources) {
-    for (const { type, status, state } of problems) {
-      if (state !== 'Active' && state !== 'Recovering') continue;
-      ctx.report(culprits, { kind, namespace, name, source, type, status }, 1);
-    }
-  }
 }

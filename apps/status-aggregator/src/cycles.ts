@@ -17,10 +17,17 @@ import { ClusterOperator, ClusterStatusAggregate, StatusAggregate, type Aggregat
 import { select } from './selection.ts';
 import type { SourceSpec } from './source-schema.ts';
 
+const LINKS = new Set([StatusAggregate, ClusterStatusAggregate, ClusterOperator].map(kindKey));
+const MAX_LINKS = 10_000;
+
 type Dependent = Identity & { readonly sources: readonly Frozen<SourceSpec>[] };
 
 function sourcesOnly({ spec }: Frozen<Aggregate>): Pick<Dependent, 'sources'> {
-  return { sources: spec.sources };
+  return { sources: spec.sources.filter(mayLeadBack) };
+}
+
+function mayLeadBack(source: Frozen<SourceSpec>): boolean {
+  return !source.disabled && LINKS.has(kindKey(kindOf(source)));
 }
 
 /** What each StatusAggregate depends on. */
@@ -31,10 +38,19 @@ export const ClusterDependents = view(ClusterStatusAggregate, sourcesOnly);
 
 /** Throws if a source leads back to its own aggregate. Filters are not consulted. */
 export function refuseCycle(ctx: Reads, aggregate: Identity, source: SourceSpec): void {
+  if (!mayLeadBack(source)) return;
+  let links = 0;
+  const follow = (node: Dependent, link: Frozen<SourceSpec>): Dependent[] => {
+    const found = dependencies(ctx, node, link);
+    links += Math.max(1, found.length, link.names?.length ?? 0);
+    if (links <= MAX_LINKS) return found;
+    const message = `more than ${MAX_LINKS} links between aggregates lie below it`;
+    throw new TerminalError('TooManyLinks', message);
+  };
   const { apiVersion, kind, metadata } = aggregate;
   const cycle = cycleThrough<Dependent>(
     { apiVersion, kind, metadata, sources: [source] },
-    (node) => node.sources.flatMap((each) => (each.disabled ? [] : dependencies(ctx, node, each))),
+    (node) => node.sources.flatMap((link) => follow(node, link)),
     (node) => node.metadata.uid,
   );
   if (cycle) throw new TerminalError('Cycle', `it leads back: ${cycle.map(nameOf).join(' -> ')}`);

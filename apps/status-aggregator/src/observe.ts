@@ -1,51 +1,99 @@
-// Reads a source's objects, and judges those that have changed.
+// Reads an aggregate's sources, each of which may fail alone.
 import {
-  ensure,
+  identityView,
   InvalidSelector,
   isNotInstalled,
   isNotSynced,
+  jsonEqual,
   kindOf,
   messageOf,
   TerminalError,
   type Context,
   type Identity,
   type Resource,
+  type View,
 } from '@deckhands/kit';
 import type { Aggregate } from './api.ts';
+import type { Observation } from './assessment.ts';
 import { refuseCycle } from './cycles.ts';
-import {
-  compileJudge,
-  hasOwnJudgement,
-  unjudged,
-  type Judge,
-  type Verdict,
-} from './rules/expressions.ts';
+import type { Turn } from './judging.ts';
+import { inTime } from './patience.ts';
+import { hasOwnJudgement } from './rules/expressions.ts';
 import { select, selectLive } from './selection.ts';
+import { TOO_MANY, tooLarge } from './size-limit.ts';
 import type { Evidence, Judged } from './source-health.ts';
 import type { SourceSpec } from './source-schema.ts';
-import { judgedView, judgements, readableView } from './views.ts';
+import { judgedView, readableView } from './views.ts';
 
 /** Whether to read the cache, or the server itself. */
 export type Freshness = 'cached' | 'live';
 
-/** What a source shows, or why it shows nothing. Only `NotSynced` is thrown. */
+/** A source whose objects have been counted, and not yet judged. */
+interface Selection {
+  readonly source: SourceSpec;
+  readonly count: number;
+  evidence(): Evidence | Promise<Evidence>;
+}
+
+/** What each source shows, or why it shows nothing. */
 export async function observe(
   ctx: Context,
   aggregate: Aggregate,
-  source: SourceSpec,
+  turn: Turn,
   freshness: Freshness,
-): Promise<Evidence> {
-  if (source.disabled) return { is: 'disabled' };
-  try {
-    const resource = ctx.resource(kindOf(source));
-    refuseCycle(ctx, aggregate, source);
-    return {
-      is: 'read',
-      resource,
-      objects: await read(ctx, aggregate, source, resource, freshness),
-    };
-  } catch (error) {
-    if (isNotSynced(error) || ctx.signal.aborted) throw error;
+): Promise<Observation[]> {
+  const selections = await Promise.all(aggregate.spec.sources.map(selectionOf));
+  const refused = tooLarge(selections);
+  const observations: Observation[] = [];
+  for (const selection of selections) {
+    const evidence = refused.includes(selection) ? TOO_MANY : await selection.evidence();
+    observations.push({ source: selection.source, evidence });
+  }
+  return observations;
+
+  async function selectionOf(source: SourceSpec): Promise<Selection> {
+    if (source.disabled) return { source, count: 0, evidence: () => ({ is: 'disabled' }) };
+    try {
+      const resource = ctx.resource(kindOf(source));
+      refuseCycle(ctx, aggregate, source);
+      if (!hasOwnJudgement(source)) {
+        const objects = await read(source, judgedView(kindOf(resource)));
+        const judged = objects.map((object) => ({ object, verdict: object }));
+        return { source, count: objects.length, evidence: () => evidenceOf(resource, judged) };
+      }
+      const objects = await read(source, readableView(kindOf(resource)));
+      const evidence = (): Promise<Evidence> =>
+        turn.judge(source, resource, objects).then((all) => evidenceOf(resource, all), failure);
+      return { source, count: objects.length, evidence };
+    } catch (error) {
+      const isInDoubt = freshness === 'live' && isNotInstalled(error);
+      const evidence = isInDoubt ? await confirmNotInstalled(source) : failure(error);
+      return { source, count: 0, evidence: () => evidence };
+    }
+  }
+
+  /** The cache hears of a new kind some seconds late. Any list of it shows whether it is served. */
+  function confirmNotInstalled(source: SourceSpec): Promise<Evidence> {
+    const query = { namespace: aggregate.metadata.namespace, names: [source.name] };
+    const arrived: Evidence = { is: 'not-synced', message: `${source.kind} is not synced yet` };
+    return inTime(ctx.live.list(identityView(kindOf(source)), query)).then(() => arrived, failure);
+  }
+
+  async function read<S extends Identity>(source: SourceSpec, view: View<S>): Promise<S[]> {
+    const cached = select(ctx, aggregate.metadata, source, view);
+    if (freshness === 'cached') return cached;
+    const live = await inTime(selectLive(ctx, aggregate.metadata, source, view));
+    // Verdicts are remembered by identity, so an unchanged object is not judged twice.
+    const twins = new Map(cached.map((object) => [object.metadata.uid, object]));
+    return live.map((object) => {
+      const twin = twins.get(object.metadata.uid);
+      return twin && jsonEqual(twin, object) ? twin : object;
+    });
+  }
+
+  function failure(error: unknown): Evidence {
+    ctx.signal.throwIfAborted();
+    if (isNotSynced(error)) return { is: 'not-synced', message: messageOf(error) };
     if (isNotInstalled(error)) return { is: 'not-installed', message: messageOf(error) };
     const isSelector = error instanceof InvalidSelector;
     const cause = isSelector ? new TerminalError('InvalidSelector', error.message) : error;
@@ -53,72 +101,6 @@ export async function observe(
   }
 }
 
-async function read(
-  ctx: Context,
-  aggregate: Aggregate,
-  source: SourceSpec,
-  resource: Resource,
-  freshness: Freshness,
-): Promise<Judged[]> {
-  const kind = kindOf(resource);
-  if (freshness === 'cached' && !hasOwnJudgement(source)) {
-    const objects = select(ctx, aggregate.metadata, source, judgedView(kind));
-    return objects.map((object) => ({ object, verdict: object }));
-  }
-  const judging = judgingOf(ctx, aggregate, source, resource);
-  const objects =
-    freshness === 'live'
-      ? await selectLive(ctx, aggregate.metadata, source, readableView(kind))
-      : select(ctx, aggregate.metadata, source, readableView(kind));
-  return judgeEach(ctx, objects, judging);
-}
-
-interface Judging {
-  readonly judge: Judge;
-  /** The cache replaces an object when it changes, so these are never out of date. */
-  readonly verdicts: WeakMap<Identity, Verdict>;
-}
-
-function newMemory(): { generation?: number | undefined; sources: Map<string, Judging> } {
-  return { sources: new Map() };
-}
-
-function judgingOf(
-  ctx: Context,
-  { metadata: { generation } }: Aggregate,
-  source: SourceSpec,
-  { subresources }: Resource,
-): Judging {
-  const memory = ctx.memory(newMemory);
-  if (memory.generation !== generation) memory.sources.clear();
-  memory.generation = generation;
-  const expectsStatus = subresources.includes('status');
-  return ensure(memory.sources, `${source.name} ${expectsStatus}`, () => ({
-    judge: compileJudge(source, expectsStatus),
-    verdicts: new WeakMap(),
-  }));
-}
-
-const SKIPPED: Verdict = {
-  faults: unjudged('CostExceeded', 'was not judged, because an earlier object cost too much'),
-};
-
-async function judgeEach(
-  ctx: Context,
-  objects: readonly Identity[],
-  { judge, verdicts }: Judging,
-): Promise<Judged[]> {
-  const judged: Judged[] = [];
-  let hasStopped = false;
-  for (const object of objects) {
-    let verdict: Verdict | undefined = hasStopped ? SKIPPED : verdicts.get(object);
-    if (!verdict) {
-      await ctx.giveWay();
-      judgements.inc({ by: 'source' });
-      verdicts.set(object, (verdict = judge(object)));
-    }
-    hasStopped ||= verdict.isTooCostly === true;
-    judged.push({ object, verdict });
-  }
-  return judged;
+function evidenceOf(resource: Resource, objects: readonly Judged[] | undefined): Evidence {
+  return objects ? { is: 'read', resource, objects } : { is: 'unfinished' };
 }

@@ -3,6 +3,8 @@ import { compareText, type Key, type RelatedObject, type Resource } from '@deckh
 import { ClusterStatusAggregate } from './api.ts';
 
 const MAX_NAMED = 10;
+// A few kinds, such as Role, allow names of any length.
+const MAX_NAME_LENGTH = 253;
 
 /**
  * A source's matches. Many become one entry for each namespace, with the empty name that stands
@@ -10,8 +12,10 @@ const MAX_NAMED = 10;
  */
 export function relatedTo({ group, plural }: Resource, matches: readonly Key[]): RelatedObject[] {
   const kind = { group, resource: plural };
+  const areFew =
+    matches.length <= MAX_NAMED && matches.every(({ name }) => name.length <= MAX_NAME_LENGTH);
   // The whole kind of namespaces would be the whole cluster.
-  if (matches.length <= MAX_NAMED || isNamespace(kind)) {
+  if (areFew || isNamespace(kind)) {
     return matches.map(({ namespace, name }) => ({ ...kind, namespace, name }));
   }
   const namespaces = new Set(matches.map(({ namespace }) => namespace));

@@ -1,68 +1,65 @@
 // Which objects a source means. A tenant's confinement is enforced here, and nowhere else.
 import {
   chosenNamespaces,
-  compareText,
-  index,
+  chosenNamespacesLive,
   kindText,
   TerminalError,
+  type Frozen,
   type Identity,
   type Key,
+  type Query,
   type Reads,
   type View,
 } from '@deckhands/kit';
 import type { SourceSpec } from './source-schema.ts';
 
-/** The fields of a source that choose its objects. */
-interface Choice {
-  readonly names?: readonly string[] | undefined;
-  readonly selector?: SourceSpec['selector'];
-  readonly namespaces?: readonly string[] | undefined;
-  readonly namespaceSelector?: SourceSpec['namespaceSelector'];
-}
-
-/** The namespaces that a source covers, or `undefined` for the whole cluster. */
-function namespacesOf(
-  ctx: Reads,
-  aggregate: Key,
-  choice: Choice,
-  { kind }: View,
-): readonly string[] | undefined {
-  const own = aggregate.namespace;
-  const namespaces = own === undefined ? chosenNamespaces(ctx, choice) : [own];
-  if (namespaces && !ctx.resource(kind).namespaced) {
-    const remedy = own ? 'only a ClusterStatusAggregate can read it' : 'it has no namespaces';
-    throw new TerminalError('OutOfScope', `${kindText(kind)} is cluster-scoped, so ${remedy}`);
-  }
-  return namespaces && [...new Set(namespaces)].toSorted(compareText);
-}
+/** With more namespaces than this, one read of the cluster costs less than one of each. */
+const MAX_READS = 10;
 
 /** The objects that a source selects, before its filter. */
 export function select<S extends Identity>(
   ctx: Reads,
   aggregate: Key,
-  choice: Choice,
+  source: Frozen<SourceSpec>,
   view: View<S>,
 ): S[] {
-  const namespaces = namespacesOf(ctx, aggregate, choice, view);
-  if (!choice.names) return ctx.list(view, { namespace: namespaces, selector: choice.selector });
-  return [...new Set(choice.names)].toSorted(compareText).flatMap((name) => {
-    if (!namespaces) return ctx.lookup(index(view, ownName), name);
-    return namespaces.flatMap((namespace) => ctx.get(view, { namespace, name }) ?? []);
-  });
+  const namespaces = ownNamespace(aggregate) ?? chosenNamespaces(ctx, source);
+  const { query, isInside } = scopeOf(ctx, aggregate, source, view, namespaces);
+  return ctx.list(view, query).filter(isInside);
 }
 
 /** The same objects, from the server itself. */
-export async function selectLive(
+export async function selectLive<S extends Identity>(
   ctx: Reads,
   aggregate: Key,
-  choice: Choice,
-  view: View,
-): Promise<Identity[]> {
-  const namespace = namespacesOf(ctx, aggregate, choice, view);
-  const found = await ctx.live.list(view, { namespace, selector: choice.selector });
-  return found.filter(({ metadata }) => choice.names?.includes(metadata.name) ?? true);
+  source: SourceSpec,
+  view: View<S>,
+): Promise<S[]> {
+  const namespaces = ownNamespace(aggregate) ?? (await chosenNamespacesLive(ctx, source));
+  const { query, isInside } = scopeOf(ctx, aggregate, source, view, namespaces);
+  return (await ctx.live.list(view, query)).filter(isInside);
 }
 
-function ownName({ metadata }: Identity): string[] {
-  return [metadata.name];
+function ownNamespace({ namespace }: Key): string[] | undefined {
+  return namespace === undefined ? undefined : [namespace];
+}
+
+function scopeOf(
+  ctx: Reads,
+  { namespace: own }: Key,
+  source: Frozen<SourceSpec>,
+  { kind }: View,
+  namespaces: readonly string[] | undefined,
+): { query: Query; isInside: (object: Identity) => boolean } {
+  if (namespaces && !ctx.resource(kind).namespaced) {
+    const remedy = own ? 'only a ClusterStatusAggregate can read it' : 'it has no namespaces';
+    throw new TerminalError('OutOfScope', `${kindText(kind)} is cluster-scoped, so ${remedy}`);
+  }
+  const { names, selector } = source;
+  const namespace = namespaces && namespaces.length <= MAX_READS ? namespaces : undefined;
+  const chosen = namespaces && new Set<string | undefined>(namespaces);
+  return {
+    query: { namespace, names, selector },
+    isInside: ({ metadata }) => chosen?.has(metadata.namespace) ?? true,
+  };
 }

@@ -27,6 +27,9 @@ export interface Judged {
 export type Evidence =
   | { readonly is: 'read'; readonly resource: Resource; readonly objects: readonly Judged[] }
   | { readonly is: 'not-installed'; readonly message: string }
+  | { readonly is: 'not-synced'; readonly message: string }
+  /** Its expressions have yet to reach every object. */
+  | { readonly is: 'unfinished' }
   | { readonly is: 'unreadable'; readonly error: unknown }
   | { readonly is: 'disabled' };
 
@@ -60,11 +63,23 @@ export function sourceHealth(source: SourceSpec, evidence: Evidence, clock: Cloc
       const problems = source.minCount === 0 ? [] : missing(evidence.message);
       return { ...handler, matched: 0, available: 0, check: () => ({ problems }) };
     }
+    case 'not-synced':
+      return { ...handler, check: () => notJudged(evidence.message) };
+    case 'unfinished':
+      return {
+        ...handler,
+        check: () => notJudged('its expressions have yet to reach every object'),
+      };
     case 'unreadable':
       return { ...handler, check: () => ({ problems: unreadable(evidence.error) }) };
     case 'read':
       return { ...handler, ...healthOfObjects(source, evidence, clock) };
   }
+}
+
+/** Thrown, so that the kit keeps the clocks of problems that may still be there. */
+function notJudged(message: string): never {
+  throw new TerminalError('NotJudged', message);
 }
 
 /** A cycle is a known mistake. Anything else is thrown, which the kit reports as Unknown. */

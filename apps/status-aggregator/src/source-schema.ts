@@ -19,6 +19,16 @@ export const delay = withRules(duration, {
 
 const expression = z.string().min(1).max(1024);
 
+/** For a list of sources. A compiled expression takes over a hundred times the room of its text. */
+export const notTooMuchCel = {
+  rule: `self.map(s, ${[
+    '(has(s.filter) ? size(s.filter) : 0)',
+    '(has(s.maxAge) ? size(s.maxAge.timestamp) : 0)',
+    '(has(s.rules) ? s.rules.map(r, size(r.when) + (has(r.message) ? size(r.message) : 0)).sum() : 0)',
+  ].join(' + ')}).sum() <= 65536`,
+  message: 'the expressions have more than 65536 characters in all; split the aggregate',
+};
+
 const rule = withRules(
   z.object({
     condition: z.enum(ASPECTS).describe('The condition that the problem bears on.'),

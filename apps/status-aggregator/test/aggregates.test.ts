@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import {
+  AGGREGATES,
   ALL_WELL,
   chart,
   client,
@@ -27,7 +28,6 @@ beforeAll(async () => {
 afterAll(() => operator.stop());
 
 const AT_ONCE = { inertia: { degraded: '0s' } };
-const AGGREGATES = { name: 'parts', apiVersion: 'deckhands.dev/v1alpha1', kind: 'StatusAggregate' };
 const TIME = '2030-01-01T00:00:00Z';
 const having = (type, status, reason = 'Said') => ({ conditions: [{ type, status, reason }] });
 const pods = (n) => ({

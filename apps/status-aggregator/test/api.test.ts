@@ -41,6 +41,15 @@ test('an aggregate needs sources, each with its own name', async () => {
   );
 });
 
+test('the expressions of an aggregate have a limit in all', async () => {
+  const rules = Array.from({ length: 16 }, () => ({ ...rule, when: 'x'.repeat(1024) }));
+  const sources = ['a', 'b', 'c', 'd'].map((name) => ({ ...DEPLOYMENTS, name, rules }));
+  await client.delete(await createAggregate({ name: 'big' }, sources));
+  await expect(
+    createAggregate({ name: 'bad' }, [...sources, { ...DEPLOYMENTS, filter: 'x' }]),
+  ).rejects.toThrow('more than 65536 characters in all');
+});
+
 test('every example is stored whole, and every expression in it compiles', async () => {
   const namespace = await cluster.createNamespace();
   const files = readdirSync(pathOf('examples')).filter((file) => file.endsWith('.yaml'));

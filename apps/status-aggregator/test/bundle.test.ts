@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import {
   chart,
   cluster,
@@ -9,17 +9,12 @@ import {
   expectConditions,
   patch,
   read,
+  startBundle,
 } from './harness.ts';
 
 test('inertia survives SIGKILL, and ends with no change to wake it', async () => {
   const metadata = { name: 'app', namespace: await cluster.createNamespace() };
-  const start = () => {
-    const operator = chart.start(['--leader-elect=false']);
-    onTestFinished(async () => {
-      await operator.stop();
-    });
-    return operator;
-  };
+  const start = () => startBundle('--leader-elect=false');
   await createDeployment(metadata, 2);
   const aggregate = await createAggregate(metadata, [DEPLOYMENTS], { inertia: { degraded: '1h' } });
   const first = start();

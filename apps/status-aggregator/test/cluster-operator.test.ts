@@ -1,9 +1,7 @@
-import { startProxy } from '@deckhands/testkit';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import {
   ALL_WELL,
   applyFile,
-  chart,
   client,
   cluster,
   clusterOperator,
@@ -15,36 +13,15 @@ import {
   expectConditions,
   patch,
   podTemplate,
+  publishing,
   read,
   setStatus,
   settled,
-  startOperator,
+  sharedOperator,
+  version,
 } from './harness.ts';
 
-let operator, proxy;
-beforeAll(async () => {
-  proxy = await startProxy(chart.kubeconfig);
-  operator = await startOperator(proxy.kubeconfig);
-});
-afterAll(async () => {
-  await operator.stop();
-  await proxy.stop();
-});
-
-const version = (value: string) => ({ versions: [{ name: 'operator', value }] });
-
-/** A healthy Deployment, and an aggregate that publishes it. */
-async function publishing(spec = {}, publication = {}) {
-  const name = await cluster.createNamespace();
-  const deployment = await createDeployment({ name: 'api', namespace: name });
-  const aggregate = await createAggregate({ name }, [{ ...DEPLOYMENTS, namespaces: [name] }], {
-    inertia: { degraded: '0s' },
-    clusterOperator: { name, ...publication },
-    ...spec,
-  });
-  await expectConditions(aggregate, { ...ALL_WELL, Published: 'True' });
-  return { name, deployment, aggregate, published: clusterOperator(name) };
-}
+const running = sharedOperator();
 
 describe.concurrent('a ClusterOperator', () => {
   // https://github.com/openshift/cloud-credential-operator/pull/417
@@ -148,7 +125,7 @@ describe.concurrent('a ClusterOperator', () => {
 
   test('that cannot be written does not hold up the verdict, and is tried again', async () => {
     const { name, deployment, aggregate, published } = await publishing();
-    const fault = proxy.answer(
+    const fault = running.proxy.answer(
       { method: 'PATCH', path: `/clusteroperators/${name}/` },
       { status: 500 },
     );
@@ -156,6 +133,34 @@ describe.concurrent('a ClusterOperator', () => {
     await expectConditions(aggregate, { Available: 'False', Published: 'False PublishFailed' });
     fault.clear();
     await expectConditions(published, { Available: 'False NoPodsAvailable' });
+  });
+
+  test('whose write hangs does not hold up the verdict either', async () => {
+    const { name, deployment, aggregate, published } = await publishing();
+    const hold = running.proxy.holdRequest({ method: 'PATCH', path: `/clusteroperators/${name}/` });
+    await setStatus(deployment, settled(0));
+    await expectConditions(aggregate, { Available: 'False', Published: 'True' });
+    hold.clear();
+    await expectConditions(published, { Available: 'False' });
+  });
+
+  test("is written even if the aggregate's own status cannot be", async () => {
+    const { name, deployment, published } = await publishing();
+    const path = `/clusterstatusaggregates/${name}/`;
+    const fault = running.proxy.answer({ method: 'PATCH', path }, { status: 500 });
+    await setStatus(deployment, settled(0));
+    await expectConditions(published, { Available: 'False' });
+    fault.clear();
+  });
+
+  test('follows an aggregate that a finalizer holds, but is not made again', async () => {
+    const { deployment, aggregate, published } = await publishing();
+    await client.delete(await patch(aggregate, { metadata: { finalizers: ['example.com/hold'] } }));
+    await setStatus(deployment, settled(0));
+    await expectConditions(published, { Available: 'False' });
+    await client.delete(await read(published));
+    await expectConditions(aggregate, { Ready: 'False', Published: 'False Terminating' });
+    await patch(aggregate, { metadata: { finalizers: null } });
   });
 
   test("follows the cloud-credential example's rules", async () => {
@@ -201,7 +206,7 @@ describe.concurrent('a ClusterOperator', () => {
 // https://github.com/openshift/cluster-dns-operator/pull/269
 test('the old version stays until a rollout ends, even one that the cache has not seen', async () => {
   const { deployment, aggregate, published } = await publishing(version('A'));
-  const hold = proxy.holdEvents({ path: '/deployments' });
+  const hold = running.proxy.holdEvents({ path: '/deployments' });
   await patch(deployment, { spec: { template: podTemplate('app:B') } });
   await patch(aggregate, { spec: version('B') });
   await expectConditions(aggregate, { Progressing: 'True GenerationNotObserved' });
@@ -210,6 +215,18 @@ test('the old version stays until a rollout ends, even one that the cache has no
   await setStatus(deployment, settled(3, 2));
   const done = await expectConditions(published, { Progressing: 'False' });
   expect(done.status.versions).toEqual([{ name: 'operator', version: 'B' }]);
+});
+
+test('a version does not go back to that of an aggregate that the cache holds too long', async () => {
+  const { deployment, aggregate, published } = await publishing(version('A'));
+  const hold = running.proxy.holdEvents({ path: '/clusterstatusaggregates' });
+  onTestFinished(() => hold.clear());
+  // What an earlier leader did.
+  await setStatus(await patch(aggregate, { spec: version('B') }), version('B'));
+  await setStatus(published, { versions: [{ name: 'operator', version: 'B' }] });
+  await setStatus(deployment, settled(0));
+  const { status } = await expectConditions(published, { Available: 'False' });
+  expect(status.versions).toEqual([{ name: 'operator', version: 'B' }]);
 });
 
 test('without its CRD an aggregate is still judged, and publishes when the CRD arrives', async () => {

@@ -1,11 +1,14 @@
-import { expect, onTestFinished, test } from 'vitest';
-import { applyFile, chart, clusterOperator, conditionOf, expectConditions } from './harness.ts';
+import { expect, test } from 'vitest';
+import {
+  applyFile,
+  clusterOperator,
+  conditionOf,
+  expectConditions,
+  startBundle,
+} from './harness.ts';
 
 test('sources that report only their problems become one ClusterOperator', async () => {
-  const operator = chart.start();
-  onTestFinished(async () => {
-    await operator.stop();
-  });
+  startBundle();
   const published = clusterOperator('platform');
   const allWell = {
     Available: 'True AsExpected',

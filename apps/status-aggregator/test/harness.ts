@@ -2,8 +2,9 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { sharedChart } from '@deckhands/charts/vitest';
 import { connect, kindOf, type Client } from '@deckhands/kit';
+import { startProxy } from '@deckhands/testkit';
 import { sharedCluster } from '@deckhands/testkit/vitest';
-import { afterAll, beforeAll, expect, vi } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { ClusterOperator, ClusterStatusAggregate, StatusAggregate } from '../src/api.ts';
 import { statusAggregator } from '../src/operator.ts';
@@ -38,6 +39,29 @@ export const readRole = (group: string, ...resources: string[]) => ({
 
 export const startOperator = (kubeconfig: string, settings = {}) =>
   statusAggregator.start({ kubeconfig, leaderElect: false, logLevel: 'error', ...settings });
+
+/** Runs the operator behind a proxy, for the rest of the file or the enclosing `describe`. */
+export function sharedOperator() {
+  const running: any = {};
+  beforeAll(async () => {
+    running.proxy = await startProxy(chart.kubeconfig);
+    const operator = await startOperator(running.proxy.kubeconfig);
+    return async () => {
+      await operator.stop();
+      await running.proxy.stop();
+    };
+  });
+  return running;
+}
+
+/** Runs the built operator until the test ends. */
+export function startBundle(...args: string[]) {
+  const operator = chart.start(args);
+  onTestFinished(async () => {
+    await operator.stop();
+  });
+  return operator;
+}
 
 /** Applies a file of examples. One named `*.status.yaml` goes to the status subresource. */
 export async function applyFile(file: string, namespace?: string) {
@@ -125,4 +149,25 @@ export async function createDeployment(metadata, available = 3) {
   const spec = { ...workloadSpec, replicas: 3 };
   const made = await client.create({ apiVersion: 'apps/v1', kind: 'Deployment', metadata, spec });
   return setStatus(made, settled(available));
+}
+
+export const AGGREGATES = {
+  name: 'parts',
+  apiVersion: 'deckhands.dev/v1alpha1',
+  kind: 'StatusAggregate',
+};
+
+export const version = (value: string) => ({ versions: [{ name: 'operator', value }] });
+
+/** A healthy Deployment, and an aggregate that publishes it. */
+export async function publishing(spec = {}, publication = {}) {
+  const name = await cluster.createNamespace();
+  const deployment = await createDeployment({ name: 'api', namespace: name });
+  const aggregate = await createAggregate({ name }, [{ ...DEPLOYMENTS, namespaces: [name] }], {
+    inertia: { degraded: '0s' },
+    clusterOperator: { name, ...publication },
+    ...spec,
+  });
+  await expectConditions(aggregate, { ...ALL_WELL, Published: 'True' });
+  return { name, deployment, aggregate, published: clusterOperator(name) };
 }

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { startProxy } from '@deckhands/testkit';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import {
   ALL_WELL,
   chart,
@@ -12,19 +11,12 @@ import {
   DEPLOYMENTS,
   expectConditions,
   readRole,
+  sharedOperator,
   startOperator,
 } from './harness.ts';
 
 describe.concurrent('a tenant', () => {
-  let operator, proxy;
-  beforeAll(async () => {
-    proxy = await startProxy(chart.kubeconfig);
-    operator = await startOperator(proxy.kubeconfig);
-  });
-  afterAll(async () => {
-    await operator.stop();
-    await proxy.stop();
-  });
+  const running = sharedOperator();
 
   test('sees nothing in another namespace, by name, by selector or by asking for it', async () => {
     const [namespace, other] = await Promise.all([
@@ -93,7 +85,7 @@ describe.concurrent('a tenant', () => {
         'tls',
       ]);
     }
-    const requests = proxy.matching({ path: `/${kind!.toLowerCase()}s` });
+    const requests = running.proxy.matching({ path: `/${kind!.toLowerCase()}s` });
     expect(requests.length).toBeGreaterThan(1);
     for (const { headers } of requests) expect(headers.accept).toContain('PartialObjectMetadata');
   });

@@ -1,10 +1,10 @@
 // How much the operator asks of the server and of itself, and what it does when it cannot.
 import { compareText, operator as declareOperator, settleEach } from '@deckhands/kit';
 import { startProxy } from '@deckhands/testkit';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { statusAggregates } from '../src/controller.ts';
 import { statusAggregator } from '../src/operator.ts';
-import { judgements } from '../src/views.ts';
+import { judgements } from '../src/metrics.ts';
 import {
   ALL_WELL,
   cluster,
@@ -19,6 +19,7 @@ import {
   setStatus,
   settled,
   startOperator,
+  version,
 } from './harness.ts';
 
 /** A namespace, and a way to start an operator that has rights there alone. */
@@ -33,8 +34,8 @@ async function confined() {
   const proxy = await startProxy(
     await cluster.kubeconfigWith([...(await statusAggregator.rbac(settings)), toRead]),
   );
-  const start = async () => {
-    const operator = await startOperator(proxy.kubeconfig, settings);
+  const start = async (more = {}) => {
+    const operator = await startOperator(proxy.kubeconfig, { ...settings, ...more });
     onTestFinished(() => operator.stop());
   };
   onTestFinished(() => proxy.stop());
@@ -107,6 +108,29 @@ test('a source stops at the first object that exceeds the CEL budget', async () 
   expect(await judged('source')).toBe(before + 1);
 });
 
+test('a costly aggregate gives up its worker between turns, and gets there in the end', async () => {
+  const { namespace, start } = await confined();
+  const names = Array.from({ length: 12 }, (_, n) => `d${n}`);
+  await settleEach(names, (name) => createDeployment({ name, namespace }));
+  const costly = await createAggregate({ name: 'costly', namespace }, [
+    { ...DEPLOYMENTS, rules: [SHORT] },
+  ]);
+  const plain = await createAggregate({ name: 'plain', namespace }, [DEPLOYMENTS]);
+  const before = await judged('source');
+  let now = performance.now();
+  // Every step then seems to take a whole turn.
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 100));
+  onTestFinished(() => clock.mockRestore());
+  await start({ concurrency: 1 });
+  const [first, second] = await Promise.all(
+    [plain, costly].map((each) => expectConditions(each, ALL_WELL)),
+  );
+  expect(Number(first.metadata.resourceVersion)).toBeLessThan(
+    Number(second.metadata.resourceVersion),
+  );
+  expect(await judged('source')).toBe(before + names.length);
+});
+
 test('nothing is published before the first sync', async () => {
   const { namespace, proxy, start } = await confined();
   await createDeployment({ name: 'api', namespace });
@@ -154,7 +178,7 @@ test('a run that passes its deadline leaves no green condition behind', async ()
   const aggregate = await createAggregate({ name: 'app', namespace }, [DEPLOYMENTS]);
   await expectConditions(aggregate, ALL_WELL);
   proxy.holdReply({ path: '/deployments', watch: false });
-  await patch(aggregate, { spec: { versions: [{ name: 'operator', value: '1' }] } });
+  await patch(aggregate, { spec: version('1') });
   await expectConditions(aggregate, {
     Ready: 'Unknown ReconcileTimeout',
     Available: 'Unknown NotJudged',

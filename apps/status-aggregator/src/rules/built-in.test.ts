@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { builtIn } from './built-in.ts';
 
@@ -295,6 +296,14 @@ describe('any other object', () => {
     ],
     ['Upgradeable:TooOld', ['Ready=True', 'Upgradeable=False/TooOld']],
     ['Available?:NoHealthSignal', ['Synced=True']],
+    ['Degraded?:StalledUnknown', ['Ready=True', 'Stalled=true']],
+    ['Progressing?:ReconcilingUnknown', ['Ready=True', 'Reconciling=yes']],
+    [
+      'Progressing?:Paused Degraded:Early',
+      ['Available=True', 'Progressing=Unknown/Paused', 'Ready=False/Early'],
+    ],
+    ['Available?:ReadyUnknown', ['Ready=True', 'Ready=False']],
+    ['', ['Ready=True', 'Ready=True']],
   ])('has the faults "%s" with %j', (faults, conditions) => {
     expect(judge(having(...conditions))).toBe(faults);
   });
@@ -306,8 +315,58 @@ describe('any other object', () => {
     expect(judge({ conditions: [ready, old('Issued')] }, {}, { generation: 2 })).toBe('');
   });
 
+  test.each([
+    ['2', ''],
+    [null, ''],
+    ['1', BEHIND],
+    [{}, BEHIND],
+  ])(
+    'at generation 2 with the observedGeneration %j has the faults "%s"',
+    (observedGeneration, faults) => {
+      expect(judge({ ...having('Ready=True'), observedGeneration }, {}, { generation: 2 })).toBe(
+        faults,
+      );
+    },
+  );
+
   test.each([{ conditions: 'fine' }, { conditions: [null, 3, { type: 7 }] }, { conditions: {} }])(
     'with the unreadable status %j is not well',
     (status) => expect(judge(status)).toBe('Available?:NoHealthSignal'),
   );
+});
+
+test('an object of any shape is judged, in short words that a status can hold', () => {
+  const words = (text: string) => fc.constantFrom(...text.split(' '));
+  const word = words('Ready Available Progressing Failed True False Unknown Running LoadBalancer');
+  const junk = fc.oneof(
+    word,
+    fc.string({ unit: 'binary' }),
+    fc.jsonValue({ maxDepth: 1 }),
+    fc.constant('<\n'.repeat(500)),
+  );
+  const condition = fc.record({ type: word, status: junk, reason: junk, message: junk });
+  const container = fc.record({
+    name: junk,
+    state: fc.record({ waiting: fc.record({ reason: junk }) }),
+  });
+  const field = words(
+    'conditions containerStatuses phase reason message type replicas availableReplicas observedGeneration updateStrategy loadBalancer lastScheduleTime __proto__',
+  );
+  const part = fc.oneof(
+    junk,
+    fc.dictionary(
+      field,
+      fc.oneof(junk, fc.array(fc.oneof(condition, container, junk), { maxLength: 3 })),
+    ),
+  );
+  const kinds = words(
+    'apps/v1:Deployment apps/v1:StatefulSet apps/v1:DaemonSet v1:Pod v1:Node v1:Service batch/v1:Job batch/v1:CronJob a.example/v1:Widget',
+  );
+  const property = fc.property(kinds, part, part, (name, spec, status) => {
+    const [apiVersion, kind] = name.split(':');
+    const object: any = { apiVersion, kind, metadata: { name: 'x', generation: 1 }, spec, status };
+    const lines = builtIn(object).map(({ reason, message }) => `${reason} ${message}\n`);
+    expect(lines.join('')).toMatch(/^(?:[A-Za-z]\w{0,63} \P{Cc}{1,256}\n)*$/u);
+  });
+  fc.assert(property, { seed: 12, numRuns: 500 });
 });

@@ -1,5 +1,5 @@
 // Judgement by a source's own CEL: its filter, rules and maxAge.
-import { CelError, compile, type Results } from '@deckhands/cel';
+import { CelError, compile, onOneBudget, type Results } from '@deckhands/cel';
 import { ASPECTS, parseDuration, TerminalError, type Reference } from '@deckhands/kit';
 import type { SourceSpec } from '../source-schema.ts';
 import { builtIn } from './built-in.ts';
@@ -38,17 +38,20 @@ export function compileJudge(source: SourceSpec, expectsStatus: boolean): Judge 
   const lastSeen = maxAge && expression('maxAge.timestamp', maxAge.timestamp, 'timestamp');
   const judge = rules ? compileRules(rules, expectsStatus) : builtIn;
 
+  const verdictOf: Judge = (object) => {
+    const included = isIncluded?.(object) ?? true;
+    if (included instanceof CelError) return { faults: unjudged(FAILED, included.message) };
+    if (!included) return { faults: [], isExcluded: true };
+    const faults = judge(object);
+    const time = lastSeen?.(object);
+    if (time instanceof CelError) {
+      return { faults: [...faults, unknown('Available', FAILED, time.message)] };
+    }
+    return { faults, staleAt: time && maxAge && time.getTime() + parseDuration(maxAge.after) };
+  };
   return (object) => {
     try {
-      const included = isIncluded?.(object) ?? true;
-      if (included instanceof CelError) return { faults: unjudged(FAILED, included.message) };
-      if (!included) return { faults: [], isExcluded: true };
-      const faults = judge(object);
-      const time = lastSeen?.(object);
-      if (time instanceof CelError) {
-        return { faults: [...faults, unknown('Available', FAILED, time.message)] };
-      }
-      return { faults, staleAt: time && maxAge && time.getTime() + parseDuration(maxAge.after) };
+      return onOneBudget(() => verdictOf(object));
     } catch (error) {
       if (!(error instanceof CelError)) throw error;
       return { faults: unjudged(error.code, error.message), isTooCostly: true };

@@ -61,13 +61,17 @@ export interface SeenCondition {
   readonly message: string;
 }
 
-/** An object's condition. One with an unreadable status is Unknown, and never absent. */
+/** An object's condition. One that is unreadable or contradicts itself is Unknown, never absent. */
 export function conditionOf(object: unknown, type: string): SeenCondition | undefined {
-  const found = listAt(object, ['status', 'conditions']).find(
+  const [found, ...repeats] = listAt(object, ['status', 'conditions']).filter(
     (condition) => textAt(condition, ['type']) === type,
   );
   if (found === undefined) return undefined;
   const said = textAt(found, ['status']);
+  if (repeats.some((repeat) => textAt(repeat, ['status']) !== said)) {
+    const message = `${type} is listed twice, with different statuses`;
+    return { status: 'Unknown', reason: `${type}Unknown`, message };
+  }
   const status = said === 'True' || said === 'False' ? said : 'Unknown';
   return {
     status,
@@ -84,6 +88,15 @@ export function faultIf(
 ): Fault[] {
   if (condition?.status !== status) return [];
   return [(status === 'Unknown' ? unknown : fault)(type, condition.reason, condition.message)];
+}
+
+/** The same, and an Unknown fault if the condition is Unknown. */
+export function faultOrDoubt(
+  condition: SeenCondition | undefined,
+  status: 'True' | 'False',
+  type: Aspect,
+): Fault[] {
+  return faultIf(condition, condition?.status === 'Unknown' ? 'Unknown' : status, type);
 }
 
 /** Somebody else's reason, if it is the short word that a reason should be. */

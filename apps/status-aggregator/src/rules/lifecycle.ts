@@ -1,4 +1,4 @@
-import { listAt, textAt } from '@deckhands/kit';
+import { listAt, textAt, valueAt } from '@deckhands/kit';
 import { awaited, fault, numberAt, type Fault } from './fault.ts';
 
 /**
@@ -13,10 +13,11 @@ export function lifecycle(object: unknown, isRead: (type: string) => boolean): F
   const conditions = listAt(object, ['status', 'conditions']).filter((condition) =>
     isRead(textAt(condition, ['type']) ?? ''),
   );
-  const isBehind = [
-    numberAt(object, 'status', 'observedGeneration'),
-    ...conditions.map((condition) => numberAt(condition, 'observedGeneration')),
-  ].some((observed) => observed !== undefined && observed !== generation);
+  // Argo Rollouts, for one, writes the number as text. Anything else proves nothing.
+  const current: unknown[] = [undefined, null, generation, String(generation)];
+  const isBehind = [valueAt(object, ['status']), ...conditions].some(
+    (part) => !current.includes(valueAt(part, ['observedGeneration'])),
+  );
   if (generation === undefined || !isBehind) return [];
   return awaited('GenerationNotObserved', 'its status does not describe its latest spec');
 }

@@ -1,5 +1,5 @@
 import { isList, isRecord, valueAt } from '@deckhands/kit';
-import { conditionOf, fault, faultIf, unknown, unreported, type Fault } from './fault.ts';
+import { conditionOf, faultIf, faultOrDoubt, unknown, unreported, type Fault } from './fault.ts';
 
 /** The conditions that {@link standardConditions} reads. */
 export const STANDARD_TYPES = [
@@ -33,26 +33,21 @@ export function standardConditions(object: unknown): Fault[] {
     STANDARD_TYPES.map((type) => conditionOf(object, type));
   const works = available ?? ready;
   const faults = [
-    ...faultIf(works, 'False', 'Available'),
-    ...faultIf(works, 'Unknown', 'Available'),
-    ...(FINISHED.has(progressing?.reason ?? '') ? [] : faultIf(progressing, 'True', 'Progressing')),
-    ...faultIf(reconciling, 'True', 'Progressing'),
+    ...faultOrDoubt(works, 'False', 'Available'),
+    ...(FINISHED.has(progressing?.reason ?? '')
+      ? []
+      : faultOrDoubt(progressing, 'True', 'Progressing')),
+    ...faultOrDoubt(reconciling, 'True', 'Progressing'),
     ...(progressing?.reason === 'ProgressDeadlineExceeded'
       ? faultIf(progressing, 'False', 'Degraded')
       : []),
-    ...faultIf(degraded, 'True', 'Degraded'),
-    ...faultIf(degraded, 'Unknown', 'Degraded'),
-    ...faultIf(stalled, 'True', 'Degraded'),
+    ...faultOrDoubt(degraded, 'True', 'Degraded'),
+    ...faultOrDoubt(stalled, 'True', 'Degraded'),
   ];
   if (!works) faults.push(unknown('Available', 'NoHealthSignal', NO_SIGNAL));
   // Such as an aggregate whose problem is still within its inertia.
-  if (faults.length === 0 && ready && ready.status !== 'True') {
-    const report = ready.status === 'False' ? fault : unknown;
-    faults.push(report('Degraded', ready.reason, ready.message));
-  }
-  return [
-    ...faults,
-    ...faultIf(upgradeable, 'False', 'Upgradeable'),
-    ...faultIf(upgradeable, 'Unknown', 'Upgradeable'),
-  ];
+  if (faults.every((each) => each.unknown))
+    faults.push(...faultIf(available && ready, 'False', 'Degraded'));
+  if (faults.length === 0) faults.push(...faultIf(ready, 'Unknown', 'Degraded'));
+  return [...faults, ...faultOrDoubt(upgradeable, 'False', 'Upgradeable')];
 }

@@ -125,6 +125,11 @@ spec:
                   minItems: 1
                   maxItems: 32
                   type: array
+                  x-kubernetes-validations:
+                    - rule: "self.map(s, (has(s.filter) ? size(s.filter) : 0) + (has(s.maxAge) ? size(s.maxAge.timestamp)
+                        : 0) + (has(s.rules) ? s.rules.map(r, size(r.when) + (has(r.message) ?
+                        size(r.message) : 0)).sum() : 0)).sum() <= 65536"
+                      message: the expressions have more than 65536 characters in all; split the aggregate
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys:
                     - name
