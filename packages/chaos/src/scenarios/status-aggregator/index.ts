@@ -1,0 +1,58 @@
+// Parts fail and recover, while users keep pointing aggregates at them and raising versions.
+import { standIn } from '@deckhands/bench/programs';
+import { kindOf, manifest } from '@deckhands/kit';
+import { ClusterRole, ClusterRoleBinding } from '@deckhands/kit/kinds';
+import { HOME } from '../../account.ts';
+import type { Scenario } from '../../scenario.ts';
+import { actionsOn } from './actions.ts';
+import { mistakesOn } from './end-state.ts';
+import { invariantsOver } from './invariants.ts';
+import {
+  ClusterAggregate,
+  ClusterOperator,
+  KUSTOMIZATION,
+  SETTINGS,
+  StatusAggregate,
+} from './objects.ts';
+import { SETTINGS_ROLE } from './sources.ts';
+
+const verbs = ['get', 'list', 'watch'];
+const AGGREGATES = [StatusAggregate, ClusterAggregate];
+
+export const scenario: Scenario = {
+  crds: [
+    'clusteroperators.config.openshift.io.yaml',
+    'kustomize.toolkit.fluxcd.io_kustomizations.yaml',
+  ].map(standIn),
+  rules: [
+    { apiGroups: ['apps'], resources: ['deployments'], verbs },
+    { apiGroups: ['kustomize.toolkit.fluxcd.io'], resources: ['kustomizations'], verbs },
+  ],
+
+  async setUp(stage) {
+    const { user, history } = stage;
+    const { actions, finish, restore } = actionsOn(stage);
+    const { metadata } = SETTINGS_ROLE;
+    const rights = [
+      manifest(ClusterRole, {
+        metadata,
+        rules: [{ apiGroups: [''], resources: ['configmaps'], verbs }],
+      }),
+      manifest(ClusterRoleBinding, {
+        metadata,
+        roleRef: { apiGroup: ClusterRole.group, kind: ClusterRole.kind, ...metadata },
+        subjects: [{ kind: 'ServiceAccount', ...HOME }],
+      }),
+    ];
+    await Promise.all([restore(), ...[SETTINGS, ...rights].map((object) => user.apply(object))]);
+    return {
+      actions,
+      finish,
+      removable: [kindOf(KUSTOMIZATION), ClusterOperator, StatusAggregate],
+      shared: [...AGGREGATES, ClusterOperator].map((kind) => ({ kind, conditions: true })),
+      invariants: invariantsOver(history),
+      unsettled: (now) =>
+        AGGREGATES.flatMap((kind) => now.list(kind)).flatMap((each) => mistakesOn(each, now)),
+    };
+  },
+};

@@ -1,0 +1,116 @@
+import {
+  conditionsOf,
+  controllerOf,
+  getCondition,
+  jsonEqual,
+  listAt,
+  nameOf,
+  textAt,
+  valueAt,
+  type AnyObject,
+} from '@deckhands/kit';
+import type { History } from '../../history/history.ts';
+import { isOf } from '../../history/moment.ts';
+import type { Invariant, Step } from '../../scenario.ts';
+import {
+  ClusterAggregate,
+  ClusterOperator,
+  DEGRADED_AFTER_MS,
+  StatusAggregate,
+} from './objects.ts';
+import { CYCLE, HOPELESS, sourcesOf, statusOf, WELL } from './sources.ts';
+
+/** The wall clock and the harness's own may drift apart. */
+const DRIFT_MS = 250;
+
+/** The version that an aggregate or a ClusterOperator reports. Users only ever raise it. */
+export function versionOf(object: AnyObject | undefined, part = 'status'): number {
+  const [entry] = listAt(object, [part, 'versions']);
+  return Number(textAt(entry, ['value']) ?? textAt(entry, ['version']) ?? 0);
+}
+
+export function invariantsOver(history: History): Record<string, Invariant> {
+  /** The aggregate at the generation that its conditions describe. */
+  const judgedIn = ({ object }: Step): AnyObject => {
+    const generation = getCondition(conditionsOf(object), 'Ready')?.observedGeneration;
+    const isIt = ({ metadata }: AnyObject): boolean =>
+      metadata.uid === object.metadata.uid && metadata.generation === generation;
+    return history.changes.find((change) => isIt(change.object))?.object ?? object;
+  };
+
+  return {
+    'no Ready on evidence known to be missing': onAggregates((step) => {
+      const judged = judgedIn(step);
+      const isBlind =
+        valueAt(judged, ['spec', 'suspend']) === true ||
+        sourcesOf(judged).some((source) => source === CYCLE || HOPELESS.includes(source));
+      const isUnread = listAt(step.object, ['status', 'sources']).some(
+        (source) => valueAt(source, ['matched']) === undefined,
+      );
+      if (!isBlind && !isUnread) return undefined;
+      return statusOf(step.object, 'Ready') !== 'True' || `${nameOf(judged)} is Ready`;
+    }),
+
+    'a version advances only when every source is well': onAggregates((step) => {
+      if (versionOf(step.object) === versionOf(step.old)) return undefined;
+      const { window } = step;
+      const unwell = sourcesOf(judgedIn(step)).find(
+        ({ health }) => !window.some((moment) => jsonEqual(health(moment), WELL)),
+      );
+      return !unwell || `${nameOf(step.object)} advanced, and ${unwell.spec.name} is not well`;
+    }),
+
+    'a version never goes back': ({ request, object, old }) => {
+      const [was, is] = [versionOf(old), versionOf(object)];
+      if (!request || was === is) return undefined;
+      return is > was || `${nameOf(object)} went from ${was} to ${is}`;
+    },
+
+    'inertia survives a restart, and never ends early': onAggregates(({ object, old, at }) => {
+      const before = degradedSources(old);
+      const present = [...degradedSources(object)];
+      if (present.length === 0) return undefined;
+      const wrong = present.find(([name, { since, isActive }]) => {
+        const isEarly = performance.timeOrigin + at + DRIFT_MS < since + DEGRADED_AFTER_MS;
+        return since !== (before.get(name)?.since ?? since) || (isActive && isEarly);
+      });
+      return !wrong || `the clock of ${wrong[0]} in ${nameOf(object)} is wrong`;
+    }),
+
+    "somebody else's ClusterOperator is never touched": ({ request, object, old }) => {
+      if (!request || !old || !isOf(ClusterOperator, object)) return undefined;
+      return controllerOf(old) !== undefined || `${nameOf(old)} has no owner`;
+    },
+  };
+}
+
+function onAggregates(invariant: Invariant): Invariant {
+  return (step) => {
+    const isAggregate = [StatusAggregate, ClusterAggregate].some((kind) => isOf(kind, step.object));
+    return step.request && isAggregate ? invariant(step) : undefined;
+  };
+}
+
+/** The clock that `inertia.degraded` runs on, for each source that has one. */
+function degradedSources(
+  aggregate: AnyObject | undefined,
+): Map<string | undefined, { since: number; isActive: boolean }> {
+  return new Map(
+    listAt(aggregate, ['status', 'sources']).flatMap((source) =>
+      listAt(source, ['problems'])
+        .filter((problem) =>
+          jsonEqual(
+            ['type', 'status', 'for'].map((field) => textAt(problem, [field]) ?? ''),
+            ['Degraded', 'True', ''],
+          ),
+        )
+        .map((problem) => [
+          textAt(source, ['name']),
+          {
+            since: Date.parse(textAt(problem, ['since']) ?? ''),
+            isActive: textAt(problem, ['state']) === 'Active',
+          },
+        ]),
+    ),
+  );
+}
