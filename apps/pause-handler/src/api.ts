@@ -1,16 +1,13 @@
 import {
-  compileSelector,
   conditionColumn,
   conditions,
   defineKind,
   keyText,
   kindFields,
   labelSelector,
-  messageOf,
   namespaceName,
   objectName,
   observedGeneration,
-  TerminalError,
   withRules,
   type ObjectOf,
   type Reference,
@@ -111,6 +108,10 @@ const status = z.object({
     .datetime({ offset: true })
     .optional()
     .describe('When the oldest present pause began.'),
+  touchedKinds: z
+    .array(z.string())
+    .optional()
+    .describe('The kinds in which the policy may have holds, as KIND.GROUP.'),
   problemCount: count('How many problems there are, listed or not.'),
   problems: z
     .array(
@@ -212,20 +213,4 @@ export type TargetRule = Policy['spec']['targets'][number];
 /** How records name a policy. A name survives a move, and a uid does not. */
 export function policyId({ kind, metadata }: Reference): string {
   return `${kind}/${keyText(metadata)}`;
-}
-
-/** Refuses a malformed label key, which a CRD cannot do inside `matchLabels`. */
-export function checkSelectors({ spec }: Policy): void {
-  const selectors = [
-    ['source.selector', spec.source?.selector],
-    ['namespaceSelector', spec.namespaceSelector],
-    ...spec.targets.map(({ selector }, at) => [`targets.${at}.selector`, selector] as const),
-  ] as const;
-  for (const [field, selector] of selectors) {
-    try {
-      compileSelector(selector);
-    } catch (cause) {
-      throw new TerminalError('InvalidSpec', `spec.${field}: ${messageOf(cause)}`, { cause });
-    }
-  }
 }

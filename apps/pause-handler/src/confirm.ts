@@ -1,72 +1,81 @@
-// Live reads before what cannot be taken back: a resume, an all-clear, and forgetting a kind.
-import { hasAnnotation, jsonEqual, kindOf, settleEach, type Reads } from '@deckhands/kit';
-import { DELETE_FOR_MOVE_ANNOTATION } from '@deckhands/kit/kinds';
-import type { Policy } from './api.ts';
-import { HELD_SELECTOR, holdsOf } from './record.ts';
-import { readSourceLive, type Source } from './sources.ts';
-import type { Outcome } from './standing.ts';
-import type { Searched, Survey } from './survey.ts';
+// Compares what a run read with the server, so that a cache which is behind decides nothing.
+import { ensure, jsonEqual, messageOf, settleEach, type Reads } from '@deckhands/kit';
+import type { Step } from './hold.ts';
+import type { Decision, Situation } from './intent.ts';
+import { premisesOf, type Premise } from './premises.ts';
+import type { Obstacle, Outcome } from './standing.ts';
 import type { Observed } from './switches.ts';
 
 /** How soon to look again when the cache is behind, in case nothing else says that it caught up. */
 export const RECHECK_MS = 500;
 
-/** Whether the server agrees with the cache about a policy and some sources. */
-export async function isStillSo(
+/** How long an answer serves final steps before it is read again. */
+const FRESH_MS = 500;
+/** How often to ask at most, if some answers grow old while others are awaited. */
+const MAX_ROUNDS = 3;
+
+interface Answer {
+  readonly obstacle: Promise<Obstacle | undefined>;
+  expiry: number;
+}
+
+/** Whether a step cannot be taken back: it lets a target run, or overwrites somebody's edit. */
+export function isFinal({ action, dropped }: Step): boolean {
+  return dropped.length > 0 || action === 'pause again';
+}
+
+/** What a run says when the server knows better than the cache. */
+export function changed(what: string): Obstacle {
+  return { reason: 'Confirming', message: `${what} changed after it was read` };
+}
+
+/**
+ * Returns the function that says why a step must not be taken yet, if it must not. Call this while
+ * the cache is still as the decisions saw it.
+ */
+export function confirmer(
   ctx: Reads,
-  policy: Policy,
-  sources: readonly Source[],
-): Promise<boolean> {
-  const live = await ctx.live.get(kindOf(policy), policy.metadata, { metadataOnly: true });
-  const { uid, generation } = policy.metadata;
-  if (live?.metadata.uid !== uid || live.metadata.generation !== generation) return false;
-  if (hasAnnotation(live, DELETE_FOR_MOVE_ANNOTATION)) return false;
-  const answers = await settleEach(sources, (source) => readSourceLive(ctx, source));
-  return answers.every((each) => each.ok && each.value.state === each.item.state);
+  situation: Situation,
+): (decision: Decision, step: Step) => Promise<Obstacle | undefined> {
+  const premisesFor = premisesOf(ctx, situation);
+  const answers = new Map<string, Answer>();
+  const isStale = ({ about }: Premise): boolean =>
+    performance.now() >= (answers.get(about)?.expiry ?? Infinity);
+
+  const read = ({ about, holds }: Premise): Answer => {
+    const obstacle = holds()
+      .then(
+        (isSo) => (isSo ? undefined : changed(about)),
+        (error: unknown) => ({ reason: 'NotConfirmed', message: messageOf(error) }),
+      )
+      .finally(() => (answer.expiry = performance.now() + FRESH_MS));
+    const answer: Answer = { obstacle, expiry: Infinity };
+    return answer;
+  };
+
+  return async (decision, step) => {
+    const premises = premisesFor(decision, step);
+    const isTooOld = (premise: Premise): boolean => isFinal(step) && isStale(premise);
+    for (let round = 1; ; round++) {
+      const results = await settleEach(premises, (premise) => {
+        if (isTooOld(premise)) answers.delete(premise.about);
+        return ensure(answers, premise.about, () => read(premise)).obstacle;
+      });
+      const obstacle = results.map((each) => (each.ok ? each.value : undefined)).find(Boolean);
+      if (obstacle || round === MAX_ROUNDS || !premises.some(isTooOld)) return obstacle;
+    }
+  };
 }
 
-/** Whether a run saw every target that the server has, as the server has it. */
-export async function sawAllTargets(
-  ctx: Reads,
-  { kinds }: Survey,
-  outcomes: readonly Outcome[],
-  surveyAgain: () => Survey,
-): Promise<boolean> {
-  for (const { kind, namespace } of kinds.flatMap(({ searched }) => searched ?? [])) {
-    const live = await ctx.live.list(kind, { namespace, metadataOnly: true });
-    if (!live.every((each) => isSame(each, ctx.get(kind, each.metadata)))) return false;
-  }
-  // The cache is current now, but it may not have been when the run began.
-  const seen = byUid(outcomes);
-  return surveyAgain().targets.every(({ object }) => isSame(object, seen.get(object.metadata.uid)));
-}
-
-/** Whether a run saw every hold that a policy has in a kind. */
-export async function sawAllHolds(
-  ctx: Reads,
-  { kind, namespace }: Searched,
-  outcomes: readonly Outcome[],
-  policy: string,
-): Promise<boolean> {
-  const live = await ctx.live.list(kind, {
-    namespace,
-    selector: HELD_SELECTOR,
-    metadataOnly: true,
-  });
-  const seen = byUid(outcomes);
-  return live
-    .filter((each) => !hasAnnotation(each, DELETE_FOR_MOVE_ANNOTATION))
-    .every(
-      (each) => holdsOf(each, policy).length === 0 || isSame(each, seen.get(each.metadata.uid)),
-    );
-}
-
-function byUid(outcomes: readonly Outcome[]): Map<string, Observed> {
-  return new Map(outcomes.map(({ object }) => [object.metadata.uid, object]));
-}
-
-/** Ignores status, which may never stand still. */
-function isSame({ metadata: a }: Observed, other: Observed | undefined): boolean {
-  const fields = ['uid', 'generation', 'labels', 'annotations', 'ownerReferences'] as const;
-  return fields.every((field) => jsonEqual(a[field] ?? {}, other?.metadata[field] ?? {}));
+/**
+ * Returns the function that says whether a run saw an object as it is, or `undefined` if it did not
+ * see it at all. Status is ignored, since that may never stand still.
+ */
+export function sawAsItIs(outcomes: readonly Outcome[]): (object: Observed) => boolean | undefined {
+  const byUid = new Map(outcomes.map(({ object: { metadata } }) => [metadata.uid, metadata]));
+  const fields = ['generation', 'labels', 'annotations', 'ownerReferences'] as const;
+  return ({ metadata }) => {
+    const seen = byUid.get(metadata.uid);
+    return seen && fields.every((field) => jsonEqual(metadata[field] ?? {}, seen[field] ?? {}));
+  };
 }

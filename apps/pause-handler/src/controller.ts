@@ -3,7 +3,6 @@ import {
   controller,
   hasAnnotation,
   isNotSynced,
-  isTerminating,
   listed,
   messageOf,
   nameOf,
@@ -15,21 +14,19 @@ import {
   type Finalized,
 } from '@deckhands/kit';
 import {
+  BLOCK_MOVE_ANNOTATION,
   Cluster,
   CustomResourceDefinition,
   DELETE_FOR_MOVE_ANNOTATION,
 } from '@deckhands/kit/kinds';
-import { checkSelectors, policyId, type Policy } from './api.ts';
-import { RECHECK_MS, sawAllHolds, sawAllTargets } from './confirm.ts';
-import { causesOf, decider, startsOf } from './intent.ts';
-import { setTouchedKinds, touchedKinds } from './kinds.ts';
-import { joinMove, leaveMove, unmovableKinds } from './move.ts';
+import { confirmAllClear } from './all-clear.ts';
+import type { Policy } from './api.ts';
+import { checkSpec } from './check-spec.ts';
+import { touchedKinds } from './kinds.ts';
+import { blockMove, joinMove, leaveMove } from './move.ts';
+import { pass } from './pass.ts';
 import { holdsOf } from './record.ts';
-import { report, type Findings } from './report.ts';
-import { readSource, sourcesOf, type Source, type SourceRef } from './sources.ts';
-import { survey, type Survey } from './survey.ts';
 import type { Switch } from './switches.ts';
-import { writeTargets } from './write.ts';
 
 type Ctx = Context<'Paused' | 'Ready'>;
 
@@ -47,103 +44,59 @@ export function policyController(
       // Where owner references are policed, giving a policy its Cluster as owner needs this.
       ...(kind.scope === 'Namespaced' ? [can(kind, ['delete'])] : []),
     ],
-
-    async reconcile(policy, ctx) {
-      if (hasAnnotation(policy, DELETE_FOR_MOVE_ANNOTATION)) return;
-      const [source] = (await pass(policy, ctx, switches)).sources;
-      if (!policy.spec.blockMove) return leaveMove(policy);
-      const isClear = source?.state === 'Paused' && ctx.conditions.get('Paused')?.status === 'True';
-      joinMove(policy, source?.cluster, !isClear);
-    },
-
-    async finalize(policy, ctx): Promise<Finalized> {
-      // Its copy on the other management cluster has taken over.
-      if (hasAnnotation(policy, DELETE_FOR_MOVE_ANNOTATION)) return 'done';
-      leaveMove(policy);
-      const { outcomes } = await pass(policy, ctx, switches);
-      if (touchedKinds(policy).length > 0) return 'waiting';
-      const left = outcomes.filter(({ object }) => holdsOf(object, policyId(policy)).length > 0);
-      if (left.length > 0) {
-        const names = listed(left.map(({ object }) => nameOf(object)));
-        const message = `Left ${names} paused, because a paused source has vanished`;
-        ctx.event({ type: 'Warning', reason: 'HoldsKept', message });
-      }
-      return 'done';
+    reconcile: (policy, ctx) => orNotChecked(ctx, reconcile(ctx, policy, switches)),
+    finalize: (policy, ctx) => orNotChecked(ctx, finalize(ctx, policy, switches)),
+    reconcileInvalid(_, ctx, problem) {
+      ctx.conditions.set('Paused', 'Unknown', 'NotChecked', problem);
+      ctx.conditions.set('Ready', false, 'InvalidSpec', problem);
     },
   });
 }
 
-function newStarts(): { byCause: ReadonlyMap<string, string> } {
-  return { byCause: new Map() };
+async function reconcile(ctx: Ctx, policy: Policy, switches: readonly Switch[]): Promise<void> {
+  if (hasAnnotation(policy, DELETE_FOR_MOVE_ANNOTATION)) return;
+  checkSpec(policy);
+  if (policy.spec.blockMove) await joinMove(ctx, policy);
+  else leaveMove(policy);
+
+  const before = ctx.conditions.get('Paused');
+  const findings = await pass(ctx, policy, switches);
+  const [source] = findings.sources;
+  const isPaused = (): boolean => ctx.conditions.get('Paused')?.status === 'True';
+  const freesMove = policy.spec.blockMove && source?.state === 'Paused';
+
+  // People and moves act on a new all-clear, so it must not rest on a cache that is behind.
+  const isNews =
+    !saysTheSame(before, ctx.conditions.get('Paused')) ||
+    (freesMove && hasAnnotation(policy, BLOCK_MOVE_ANNOTATION));
+  const isConfirmed =
+    isPaused() && isNews && !ctx.planning && (await confirmAllClear(ctx, findings, switches));
+  if (policy.spec.blockMove) blockMove(policy, !(freesMove && isPaused()));
+  if (isConfirmed) await ctx.save({ because: 'every target is held', perishable: true });
 }
 
-/** Reads, decides, writes the targets, and puts the result in the draft's status. */
-async function pass(policy: Policy, ctx: Ctx, switches: readonly Switch[]): Promise<Findings> {
+async function finalize(ctx: Ctx, policy: Policy, switches: readonly Switch[]): Promise<Finalized> {
+  // Its copy on the other management cluster has taken over.
+  if (hasAnnotation(policy, DELETE_FOR_MOVE_ANNOTATION)) return 'done';
+  leaveMove(policy);
+  const { id, outcomes } = await pass(ctx, policy, switches);
+  if (touchedKinds(policy).length > 0) return 'waiting';
+  const left = outcomes.filter(({ object }) => holdsOf(object, id).length > 0);
+  if (left.length > 0) {
+    const names = listed(left.map(({ object }) => nameOf(object)));
+    const message = `Left ${names} paused, because a paused source has vanished`;
+    ctx.event({ type: 'Warning', reason: 'HoldsKept', message });
+  }
+  return 'done';
+}
+
+/** An earlier `Paused=True` must not outlive a run that could not check it. */
+async function orNotChecked<T>(ctx: Ctx, run: Promise<T>): Promise<T> {
   try {
-    const id = policyId(policy);
-    if (!isTerminating(policy)) checkSelectors(policy);
-    const sources = isTerminating(policy) ? [] : sourcesOf(ctx, policy);
-    // A move looks for block-move only before it pauses, so that is saved ahead of any restore.
-    const [source] = sources;
-    if (policy.spec.blockMove && source && source.state !== 'Paused') {
-      joinMove(policy, source.cluster, true);
-    }
-    const causes = causesOf(policy, sources);
-    const look = (): Survey => survey(ctx, policy, sources, switches);
-    const found = look();
-    const warnings = policy.spec.blockMove ? unmovableKinds(ctx, found) : [];
-
-    const holds = found.targets.flatMap(({ object }) => holdsOf(object, id));
-    const memory = ctx.memory(newStarts);
-    const starts = startsOf(holds, causes.keys(), memory.byCause, ctx.now);
-    memory.byCause = new Map([...starts].filter(([cause]) => causes.has(cause)));
-    const read = (ref: SourceRef): Source => readSource(ctx, ref);
-    const situation = { policy, id, sources, read, starts };
-
-    const outcomes = await writeTargets(ctx, situation, found.targets.map(decider(situation)));
-    const findings = { ...found, sources, causes, starts, outcomes, warnings };
-    const before = ctx.conditions.get('Paused');
-    report(policy, ctx, findings);
-    const after = ctx.conditions.get('Paused');
-    // People and moves act on a new True, so it must not rest on a cache that is behind.
-    const isNewAllClear = after?.status === 'True' && !saysTheSame(before, after) && !ctx.planning;
-    if (isNewAllClear && !(await sawAllTargets(ctx, found, outcomes, look))) {
-      ctx.conditions.set(
-        'Paused',
-        false,
-        'Confirming',
-        'Targets have changed since they were read',
-      );
-      ctx.requeueAfter(RECHECK_MS);
-    }
-    await forgetKinds(policy, ctx, findings);
-    return findings;
+    return await run;
   } catch (error) {
-    // An earlier True must not outlive a run that could not check it.
     if (!isNotSynced(error))
       ctx.conditions.set('Paused', 'Unknown', 'NotChecked', messageOf(error));
     throw error;
   }
-}
-
-/** Strikes off the touched kinds that the policy no longer names and has nothing to restore in. */
-async function forgetKinds(policy: Policy, ctx: Ctx, { kinds, outcomes }: Findings): Promise<void> {
-  const isDeleted = isTerminating(policy);
-  const owing = outcomes.filter(({ object, decision: { stranders } }) => {
-    const abandoned = isDeleted ? stranders.filter(({ state }) => state === 'NotFound') : [];
-    return holdsOf(object, policyId(policy)).length > abandoned.length;
-  });
-  const remaining = new Set(touchedKinds(policy));
-  for (const { name, isInSpec, searched, problem } of kinds) {
-    if (!remaining.has(name) || (isInSpec && !isDeleted)) continue;
-    if (owing.some(({ decision }) => decision.target.kind.name === name)) continue;
-    if (!searched) {
-      if (!problem || ['NotInstalled', 'ClusterScoped'].includes(problem.reason)) {
-        remaining.delete(name);
-      }
-    } else if (await sawAllHolds(ctx, searched, outcomes, policyId(policy))) {
-      remaining.delete(name);
-    } else ctx.requeueAfter(RECHECK_MS);
-  }
-  setTouchedKinds(policy, remaining);
 }

@@ -1,5 +1,7 @@
+import { setValueAt, valueAt } from '@deckhands/kit';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { isOn, nextStep, take } from './hold.ts';
+import { isOn, misfitOf, nextStep, take } from './hold.ts';
 import { holdsOf, RECORD_ANNOTATION, recordOf } from './record.ts';
 import { parseSwitches } from './switch-file.ts';
 import { ASO, BUILT_IN, switchFor } from './switches.ts';
@@ -102,6 +104,87 @@ test.for([
   }
 });
 
+test.for([
+  ['a field', suspend, objectWith({ spec: {} }), [undefined, false]],
+  ['an annotation', ASO, objectWith(), [undefined, '', 'manage']],
+  ['a list', requests, objectWith({ spec: {} }), [undefined, [], ['theirs']]],
+])(
+  'whatever holders and a user do to %s, it ends as the user last set it',
+  ([, how, bare, values]) => {
+    const value = fc.constantFrom(...values);
+    const holds = fc.record({
+      policy: fc.constantFrom('a', 'b', 'c'),
+      wants: fc.boolean(),
+      enforces: fc.boolean(),
+    });
+    fc.assert(
+      fc.property(
+        value,
+        fc.array(fc.oneof(holds, holds, fc.record({ value })), { size: 'medium' }),
+        (first, turns) => {
+          const [object, untouched] = [structuredClone(bare), structuredClone(bare)];
+          for (const turn of [{ value: first }, ...turns]) {
+            if (turn.policy) act(object, how, turn.policy, turn.wants, turn.enforces);
+            else for (const each of [object, untouched]) setValueAt(each, how.path, turn.value);
+            expect(isOn(object, how) || !(turn.wants && turn.enforces)).toBe(true);
+          }
+          for (const policy of ['a', 'b', 'c']) act(object, how, policy, false);
+          expect(object).toEqual(untouched);
+        },
+      ),
+    );
+  },
+);
+
+test('whatever is in the way of a switch is either restored exactly, or named and left alone', () => {
+  // A merge patch cannot store null, so null comes back as absent.
+  const content = fc.jsonValue({ maxDepth: 2 }).filter((value) => value !== null);
+  fc.assert(
+    fc.property(
+      fc.constantFrom(suspend, nested, requests),
+      fc.nat(),
+      content,
+      (how, depth, value) => {
+        const original = objectWith();
+        setValueAt(
+          original,
+          how.path.slice(0, 1 + (depth % how.path.length)),
+          JSON.parse(JSON.stringify(value)),
+        );
+        const object = structuredClone(original);
+        expect(act(object, how, 'a', true)).toBe(misfitOf(original, how) ? undefined : 'pause');
+        act(object, how, 'a', false);
+        expect(object).toEqual(original);
+      },
+    ),
+  );
+});
+
+test("a terminating object stays paused when one of a policy's causes takes over from another", () => {
+  const object = objectWith();
+  act(object, ASO, 'a', true);
+  object.metadata.deletionTimestamp = '2026-01-01T00:00:00Z';
+  const wanted = [{ ...holdsOf(object)[0], cause: 'Cluster.cluster.x-k8s.io/a/a' }];
+  take(nextStep(object, ASO, { wanted, keeps: () => false, enforces: false }), object);
+  expect([isOn(object, ASO), holdsOf(object)]).toEqual([true, wanted]);
+});
+
+test('a switch that is given another value mid-hold still restores the first', () => {
+  const object = objectWith({ spec: { suspend: false } });
+  act(object, suspend, 'a', true);
+  for (const wants of [true, false]) act(object, { ...suspend, value: 'yes' }, 'a', wants, true);
+  expect(object.spec).toEqual({ suspend: false });
+});
+
+test('keys such as __proto__ are ordinary keys in a switch', () => {
+  const how = { ...suspend, path: ['spec', '__proto__', 'constructor'] };
+  const object = objectWith({ spec: {} });
+  act(object, how, 'a', true);
+  expect(JSON.stringify(object.spec)).toBe('{"__proto__":{"constructor":true}}');
+  act(object, how, 'a', false);
+  expect(JSON.stringify(object.spec)).toBe('{}');
+});
+
 test('a parent that we made stays once someone else has put a field in it', () => {
   const object = objectWith({ spec: {} });
   act(object, nested, 'a', true);
@@ -128,6 +211,15 @@ test('a pause after a resume that only CAPZ saw starts afresh', () => {
     [POLICY]: 'skip',
     [SAVED]: 'detach-on-delete',
   });
+});
+
+test("absent stays absent when a pause follows CAPZ's resume, which leaves it empty", () => {
+  const object = capzOwned({});
+  act(object, ASO, 'a', true);
+  setValueAt(object, ASO.path, valueAt(object.metadata.annotations, [SAVED]));
+  delete object.metadata.annotations[SAVED];
+  for (const wants of [true, false]) act(object, ASO, 'a', wants);
+  expect(object.metadata.annotations).toEqual({});
 });
 
 test('a lost label is put back', () => {

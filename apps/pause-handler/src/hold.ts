@@ -1,6 +1,8 @@
 // The one write that brings a target in line with a policy: its switch and its record together.
 import {
+  entry,
   isList,
+  isRecord,
   isTerminating,
   jsonEqual,
   listAt,
@@ -12,6 +14,7 @@ import {
 import { capzOwnerOf, SAVED_PATH } from './capz.ts';
 import {
   HELD_LABEL,
+  holdKey,
   RECORD_ANNOTATION,
   RECORD_VERSION,
   recordOf,
@@ -34,7 +37,13 @@ type Change = readonly [path: readonly string[], value: unknown];
 
 /** A write to a target. */
 export interface Step {
-  readonly action: 'pause' | 'pause again' | 'restore' | 'update the record';
+  readonly action:
+    | 'pause'
+    | 'pause again'
+    | 'record again'
+    | 'label again'
+    | 'restore'
+    | 'update the record';
   /** The holds that it ends. */
   readonly dropped: readonly Holder[];
   readonly changes: readonly Change[];
@@ -61,14 +70,30 @@ export function usableRecord(
   );
 }
 
+/** Why setting the switch would overwrite something that a record cannot bring back, if it would. */
+export function misfitOf(object: Observed, { path, mode }: Switch): string | undefined {
+  const isScalar = (value: unknown): boolean => typeof value !== 'object';
+  const at = (length: number): unknown => valueAt(object, path.slice(0, length)) ?? undefined;
+  for (let length = 1; length < path.length; length++) {
+    if (!isRecord(at(length) ?? {})) return `${path.slice(0, length).join('.')} is not an object`;
+  }
+  const value = at(path.length);
+  if (mode !== 'entry')
+    return isScalar(value) ? undefined : `${path.join('.')} is not a plain value`;
+  const fits = value === undefined || (isList(value) && value.every(isScalar));
+  return fits ? undefined : `${path.join('.')} is not a list of plain values`;
+}
+
 /** The write that a target needs, if any. */
 export function nextStep(object: Observed, how: Switch, intent: Intent): Step | undefined {
   const record = usableRecord(object, how);
   if (record instanceof Error) return undefined;
   const present = record?.holders ?? [];
-  const dropped = present.filter((each) => !has(intent.wanted, each) && !intent.keeps(each));
-  const added = isTerminating(object) ? [] : intent.wanted.filter((each) => !has(present, each));
-  const holders = [...present.filter((each) => !dropped.includes(each)), ...added];
+  const dropped = without(present, intent.wanted).filter((each) => !intent.keeps(each));
+  // No hold starts on a terminating object, but one may pass from cause to cause.
+  const mayAdd = !isTerminating(object) || dropped.length > 0;
+  const added = mayAdd ? without(intent.wanted, present) : [];
+  const holders = [...without(present, dropped), ...added];
 
   const step = (action: Step['action'], all: readonly Change[]): Step | undefined => {
     const changes = all.filter(([path, value]) => !jsonEqual(valueAt(object, path), value));
@@ -77,19 +102,36 @@ export function nextStep(object: Observed, how: Switch, intent: Intent): Step | 
   if (holders.length === 0) {
     return record && step('restore', [...restore(object, how, record), ...store(undefined)]);
   }
-  if (!record) return step('pause', pause(object, how, holders));
+  if (!record) {
+    if (misfitOf(object, how)) return undefined;
+    return step(hasLostRecord(object, how) ? 'record again' : 'pause', pause(object, how, holders));
+  }
 
-  const changes = dropped.length + added.length > 0 ? store({ ...record, holders }) : [MARK];
-  if (intent.wanted.length === 0 || isOn(object, how)) return step('update the record', changes);
+  const hasNewHolders = dropped.length + added.length > 0;
+  const changes = hasNewHolders ? store({ ...record, holders }) : [MARK];
+  if (intent.wanted.length === 0 || isOn(object, how)) {
+    return step(hasNewHolders ? 'update the record' : 'label again', changes);
+  }
 
   const isShared = record.protocol === 'capz';
   // A new holder is a new pause. So is one that CAPZ has ended since the record was written.
   const isNewPause = added.length > 0 || (isShared && valueAt(object, SAVED_PATH) === undefined);
-  if ((isNewPause || intent.enforces) && !isTerminating(object)) {
+  // If the switch has been given another value, what we wrote before would pass for an edit.
+  const canPause = record.written === how.value && !isTerminating(object) && !misfitOf(object, how);
+  if ((isNewPause || intent.enforces) && canPause) {
     return step(isNewPause ? 'pause' : 'pause again', pause(object, how, holders, record));
   }
   // CAPZ copies what is saved over any edit, so the edit is kept by saving it.
-  return step('update the record', isShared ? [...changes, save(object, how)] : changes);
+  if (isShared && textAt(object, SAVED_PATH) !== (textAt(object, how.path) ?? '')) {
+    return step('update the record', [...changes, save(object, how)]);
+  }
+  return step(hasNewHolders ? 'update the record' : 'label again', changes);
+}
+
+/** Whether a target with no record is still marked and paused, and CAPZ has no copy of its value. */
+function hasLostRecord(object: Observed, how: Switch): boolean {
+  const isMarked = entry(object.metadata.labels, HELD_LABEL) !== undefined;
+  return isMarked && isOn(object, how) && valueAt(object, SAVED_PATH) === undefined;
 }
 
 /** Makes a step's changes to a draft. */
@@ -99,8 +141,9 @@ export function take(step: Step | undefined, draft: KubeObject): void {
 
 const MARK: Change = [['metadata', 'labels', HELD_LABEL], 'true'];
 
-function has(holders: readonly Holder[], { policy, cause }: Holder): boolean {
-  return holders.some((each) => each.policy === policy && each.cause === cause);
+function without(holders: readonly Holder[], others: readonly Holder[]): Holder[] {
+  const keys = new Set(others.map(holdKey));
+  return holders.filter((each) => !keys.has(holdKey(each)));
 }
 
 function store(record: PauseRecord | undefined): Change[] {
@@ -126,10 +169,13 @@ function pause(object: Observed, how: Switch, holders: Holder[], earlier?: Pause
     if (saved !== undefined && isOn(object, how)) {
       return store({ ...shared, previous: saved || undefined });
     }
-    return [[path, value], save(object, how), ...store({ ...shared, previous })];
+    // CAPZ's resume turns absent into empty, which is nobody's edit.
+    const exact =
+      earlier && previous === '' && earlier.previous === undefined ? undefined : previous;
+    return [[path, value], save(object, how), ...store({ ...shared, previous: exact })];
   }
 
-  const missing = path.findIndex((_, at) => valueAt(object, path.slice(0, at + 1)) === undefined);
+  const missing = path.findIndex((_, at) => !isRecord(valueAt(object, path.slice(0, at + 1))));
   const makesParent = path[0] === 'spec' && missing >= 0 && missing < path.length - 1;
   const created = makesParent ? missing + 1 : earlier?.created;
   const record = store({ ...base, previous, created, holders });
@@ -153,7 +199,8 @@ function restore(object: Observed, { path, mode }: Switch, record: PauseRecord):
   }
 
   if (mode !== 'entry') return current === written ? [putBack(object, record, previous)] : [];
-  if (!isList(current) || listAt(previous, []).includes(written)) return [];
+  if (!isList(current) || !current.includes(written) || listAt(previous, []).includes(written))
+    return [];
   const others = current.filter((each) => each !== written);
   return [putBack(object, record, others.length > 0 || isList(previous) ? others : previous)];
 }

@@ -14,6 +14,8 @@ export interface Situation {
   readonly id: string;
   /** The sources that it follows. */
   readonly sources: readonly Source[];
+  /** Why it asks for a pause, by cause. */
+  readonly causes: ReadonlyMap<string, string>;
   /** Reads any source, followed or not. */
   readonly read: (ref: SourceRef) => Source;
   /** When each pause began, by cause. */
@@ -58,9 +60,8 @@ export function startsOf(
 
 /** Returns the function that decides about each target. */
 export function decider(situation: Situation): (target: Target) => Decision {
-  const { policy, id, sources, read, starts } = situation;
+  const { policy, id, sources, causes, read, starts } = situation;
   const { source: followed, paused } = policy.spec;
-  const causes = causesOf(policy, sources);
   const isDeleted = isTerminating(policy);
   const isBlind = followed?.name !== undefined && sources.some(isUnknown);
 
@@ -71,6 +72,12 @@ export function decider(situation: Situation): (target: Target) => Decision {
     const isInFleet = followed?.selector && kindText(ref.kind) === kindText(sourceKind(followed));
     return isDeleted || isInFleet ? [read(ref)].filter(isUnknown) : [];
   };
+
+  /** Whether a hold might still be wanted, if it is not known what the policy chooses. */
+  const mayBeWanted = ({ cause }: Holder): boolean =>
+    followed?.selector && cause !== MANUAL
+      ? causes.has(cause) || causes.has(MANUAL)
+      : causes.size > 0;
 
   return (target) => {
     const { object, kind, choosers, locks } = target;
@@ -85,8 +92,7 @@ export function decider(situation: Situation): (target: Target) => Decision {
       isBlind ||
       stranderOf(holder).length > 0 ||
       (holder.cause === MANUAL && [...choosers].some((each) => each && isUnknown(each))) ||
-      // It is not known that the target has left the selection.
-      (kind.problem !== undefined && causes.has(holder.cause));
+      (kind.problem !== undefined && mayBeWanted(holder));
     const stranders = holdsOf(object, id).flatMap(stranderOf);
     const isAsked = asked.length > 0;
     const isRefused = !isAsked && [...locks].some((each) => paused || each?.state === 'Paused');

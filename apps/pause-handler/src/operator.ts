@@ -12,7 +12,7 @@ export const pauseHandler = operator({
   description: pkg.description,
   flags: {
     switches: { value: 'FILE', description: 'A YAML file with switches for more kinds.' },
-    holds: { description: 'Have release also restore every held target.' },
+    holds: { command: 'release', description: 'Have release also restore every held target.' },
   },
   async controllers({ flags }) {
     const switches = await loadSwitches(flags.switches);

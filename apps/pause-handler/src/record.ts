@@ -1,7 +1,7 @@
 // The record that a held target carries. It is a stored format: see "The record" in README.md.
-import { entry, messageOf, parse, valueAt } from '@deckhands/kit';
+import { entry, jsonEqual, messageOf, parse, valueAt } from '@deckhands/kit';
 import * as z from 'zod';
-import type { Observed } from './switches.ts';
+import { ASO, type Observed } from './switches.ts';
 
 /** The annotation that holds the record. */
 export const RECORD_ANNOTATION = 'deckhands.dev/pause-record';
@@ -15,24 +15,50 @@ export const RECORD_VERSION = 1;
 /** The pause that `spec.paused` asks for. Every other pause goes by its source's id. */
 export const MANUAL = 'spec.paused';
 
+const MAX_DEPTH = 16;
+
+/** What a switch can be set to. */
+export const scalar = z.union(
+  [z.string(), z.number(), z.boolean()],
+  'must be text, a number or a boolean',
+);
+
 // Loose, so that fields which a later release adds survive a rollback.
 const holder = z.looseObject({
-  policy: z.string(),
+  policy: z.string().max(400),
   cause: z
     .string()
-    .regex(/^(spec\.paused|[-\w]+\.([-a-z0-9.]+\.)?cluster\.x-k8s\.io\/[-a-z0-9]+\/[^/%]+)$/),
-  since: z.iso.datetime(),
+    .max(720)
+    .regex(
+      /^(spec\.paused|[-\w]+\.([-a-z0-9.]+\.)?cluster\.x-k8s\.io\/[-a-z0-9]+\/[a-z0-9][-a-z0-9.]*)$/,
+      'must be spec.paused, or a source as KIND.GROUP/NAMESPACE/NAME',
+    ),
+  since: z.iso.datetime({ precision: 0 }),
 });
 
-const recordV1 = z.looseObject({
-  version: z.literal(RECORD_VERSION),
-  path: z.array(z.string()).min(1).readonly(),
-  written: z.union([z.string(), z.number(), z.boolean()]),
-  previous: z.unknown().optional(),
-  created: z.int().min(1).optional(),
-  protocol: z.literal('capz').optional(),
-  holders: z.array(holder).min(1),
-});
+const recordV1 = z
+  .looseObject({
+    version: z.literal(RECORD_VERSION),
+    path: z.array(z.string()).min(1).readonly(),
+    written: scalar,
+    previous: z.unknown().optional(),
+    created: z.int().min(1).optional(),
+    protocol: z.literal('capz').optional(),
+    holders: z.array(holder).min(1),
+  })
+  .refine(({ path, previous = '' }) => path[0] !== 'metadata' || typeof previous === 'string', {
+    path: ['previous'],
+    message: 'must be text, as an annotation is',
+  })
+  .refine(({ path, protocol }) => !protocol || jsonEqual(path, ASO.path), {
+    path: ['protocol'],
+    message: "is only for Azure Service Operator's switch",
+  });
+
+function isWithinDepth(value: unknown, depth: number): boolean {
+  if (typeof value !== 'object' || value === null) return true;
+  return depth > 0 && Object.values(value).every((child) => isWithinDepth(child, depth - 1));
+}
 
 /** One policy's hold on a target, for one cause. */
 export type Holder = Readonly<z.output<typeof holder>>;
@@ -58,6 +84,11 @@ export function holdsOf(object: Observed, policy?: string): Holder[] {
   return record.holders.filter((each) => policy === undefined || each.policy === policy);
 }
 
+/** Text that is the same exactly for one policy's holds with one cause. */
+export function holdKey({ policy, cause }: Holder): string {
+  return `${cause} ${policy}`;
+}
+
 function open(text: string): PauseRecord | Error {
   try {
     const content: unknown = JSON.parse(text);
@@ -65,8 +96,13 @@ function open(text: string): PauseRecord | Error {
     if (typeof version === 'number' && version > RECORD_VERSION) {
       return new Error(`Its record has version ${version}, which needs a newer pause-handler`);
     }
+    // Checking it, or writing it back, would overflow the stack.
+    if (!isWithinDepth(content, MAX_DEPTH))
+      throw new Error(`it is nested more than ${MAX_DEPTH} deep`);
     return parse(recordV1, content, 'record');
   } catch (cause) {
-    return new Error(`Its annotation ${RECORD_ANNOTATION} is damaged: ${messageOf(cause)}`);
+    // The parser's own message quotes the text, which could be anything.
+    const why = cause instanceof SyntaxError ? 'it is not JSON' : messageOf(cause);
+    return new Error(`Its annotation ${RECORD_ANNOTATION} is damaged: ${why}`);
   }
 }

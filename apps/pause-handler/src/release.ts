@@ -1,12 +1,10 @@
 // The `release` command: lifts block-move, and with --holds restores every target.
 import {
+  hasAnnotation,
   identityView,
   isNotInstalled,
   kindText,
-  listed,
-  messageOf,
-  nameOf,
-  settleEach,
+  listUnlessAbsent,
   textAt,
   Unavailable,
   WATCHED,
@@ -19,7 +17,7 @@ import { ClusterPausePolicy, PausePolicy, policyId } from './api.ts';
 import { nextStep, take, usableRecord } from './hold.ts';
 import { definitionOf, parseKindText, touchedKinds } from './kinds.ts';
 import { leaveMove } from './move.ts';
-import { HELD_SELECTOR, type Holder } from './record.ts';
+import { RECORD_ANNOTATION, type Holder } from './record.ts';
 import { coversGroup, switchFor, type Switch } from './switches.ts';
 
 type Ctx = Omit<ReleaseContext<never>, 'flags'>;
@@ -30,50 +28,41 @@ export async function release(ctx: Ctx, switches: readonly Switch[] | undefined)
     ...(await ctx.objectsOf(PausePolicy)),
     ...(await ctx.objectsOf(ClusterPausePolicy)),
   ];
-  const failures = await failuresOf(policies, (policy) =>
-    ctx.edit(policy, leaveMove, { because: 'nothing will be left to let a move go on' }),
-  );
-  if (switches) failures.push(...(await releaseHolds(ctx, policies, switches)));
+  await ctx.editEach(policies, leaveMove, { because: 'nothing will be left to let a move go on' });
+  if (switches) await releaseHolds(ctx, policies, switches);
   else ctx.explain('Held targets stay paused. To restore them, add --holds');
-  if (failures.length > 0) throw new Error(`Could not release ${listed(failures)}`);
 }
 
 async function releaseHolds(
   ctx: Ctx,
   policies: readonly KubeObject[],
   switches: readonly Switch[],
-): Promise<string[]> {
+): Promise<void> {
   const touched = new Set(policies.flatMap(touchedKinds));
   const keeps = await otherShards(ctx, policies);
   const intent = { wanted: [], keeps, enforces: false };
-  const failures: string[] = [];
 
   for (const kind of await candidateKinds(ctx, touched, switches)) {
     const how = switchFor(switches, kind);
+    const restore = (draft: KubeObject): void => {
+      const record = usableRecord(draft, how);
+      if (record instanceof Error) throw record;
+      take(how && nextStep(draft, how, intent), draft);
+    };
     try {
-      const query = { namespace: WATCHED, selector: HELD_SELECTOR, metadataOnly: true } as const;
-      const failed = await failuresOf(await ctx.live.list(kind, query), (object) =>
-        ctx.edit(
-          object,
-          (draft) => {
-            const record = usableRecord(draft, how);
-            if (record instanceof Error) throw record;
-            take(how && nextStep(draft, how, intent), draft);
-          },
-          { because: '--holds ends every hold' },
-        ),
-      );
-      failures.push(...failed);
+      // Not by the label, which another writer may have removed since the operator stopped.
+      const query = { namespace: WATCHED, metadataOnly: true } as const;
+      const all = await listUnlessAbsent(ctx, kind, () => ctx.live.list(kind, query));
+      const held = all?.filter((object) => hasAnnotation(object, RECORD_ANNOTATION)) ?? [];
+      await ctx.editEach(held, restore, { because: '--holds ends every hold' });
     } catch (error) {
-      const reason = error instanceof Unavailable ? error.reason : undefined;
+      const isForbidden = error instanceof Unavailable && error.reason === 'Forbidden';
       // Rights are granted kind by kind, so most kinds of a provider are out of reach.
-      if (reason === 'Forbidden' && !touched.has(kindText(kind))) {
+      if (isForbidden && !touched.has(kindText(kind))) {
         ctx.explain(`Did not look at ${kindText(kind)}, for lack of the right to list it`);
-      } else if (reason !== 'NotInstalled')
-        failures.push(`${kindText(kind)} (${messageOf(error)})`);
+      } else ctx.fail(kindText(kind), error);
     }
   }
-  return failures;
 }
 
 /** Whether a hold belongs to a policy that exists, but that --watch-filter leaves to others. */
@@ -118,14 +107,4 @@ async function candidateKinds(
     found.push({ group, kind, version: definitionOf(crd).storageVersion });
   }
   return [...new Map(found.map((kind) => [kindText(kind), kind])).values()];
-}
-
-async function failuresOf(
-  objects: readonly KubeObject[],
-  write: (object: KubeObject) => Promise<unknown>,
-): Promise<string[]> {
-  const results = await settleEach(objects, write);
-  return results.flatMap((each) =>
-    each.ok ? [] : [`${nameOf(each.item)} (${messageOf(each.error)})`],
-  );
 }

@@ -8,21 +8,16 @@ import {
   sampledGauge,
   type Context,
 } from '@deckhands/kit';
-import { policyId, type Policy } from './api.ts';
+import type { Situation } from './intent.ts';
 import { touchedKinds } from './kinds.ts';
 import { holdsOf } from './record.ts';
 import { isUnknown, type Source } from './sources.ts';
 import { deletionWarning, standingOf, type Outcome } from './standing.ts';
-import { capped, pausedVerdict, ranked, readyVerdict, type Problem } from './status.ts';
+import { capped, isWait, pausedVerdict, ranked, readyVerdict, type Problem } from './status.ts';
 import type { Survey } from './survey.ts';
 
 /** Everything that one run found. */
-export interface Findings extends Survey {
-  readonly sources: readonly Source[];
-  /** Why a pause is asked for, by cause. */
-  readonly causes: ReadonlyMap<string, string>;
-  /** When each pause began, by cause. */
-  readonly starts: ReadonlyMap<string, string>;
+export interface Findings extends Survey, Situation {
   readonly outcomes: readonly Outcome[];
   readonly warnings: readonly Problem[];
 }
@@ -37,13 +32,12 @@ const pauseDuration = sampledGauge({
 const BATCH_MS = 200;
 
 /** Reports on a policy's draft. */
-export function report(policy: Policy, ctx: Context<'Paused' | 'Ready'>, findings: Findings): void {
-  const { sources, causes, starts, outcomes, warnings } = findings;
-  const id = policyId(policy);
+export function report(ctx: Context<'Paused' | 'Ready'>, findings: Findings): void {
+  const { policy, id, sources, causes, starts, outcomes, warnings } = findings;
   const standings = outcomes.map((outcome) => standingOf(outcome, id));
   const problems = ranked([
     ...sources.filter(isUnknown).map(sourceProblem),
-    ...selectionProblems(policy, findings),
+    ...selectionProblems(findings),
     ...standings.flatMap(({ problem }) => problem ?? []),
     ...warnings,
   ]);
@@ -54,6 +48,8 @@ export function report(policy: Policy, ctx: Context<'Paused' | 'Ready'>, finding
 
   policy.status = {
     ...policy.status,
+    // The kit would set it only at the end, in a second request after an all-clear.
+    observedGeneration: policy.metadata.generation ?? 0,
     targets: outcomes.filter(
       ({ object, decision }) => decision.target.choosers.size + holdsOf(object, id).length > 0,
     ).length,
@@ -71,7 +67,7 @@ export function report(policy: Policy, ctx: Context<'Paused' | 'Ready'>, finding
 
   for (const why of causes.values()) ctx.explain(why);
   for (const { object, reason, message } of capped(problems)) {
-    if (reason === 'Waiting') ctx.explain(`${object}: ${message}`);
+    if (isWait(reason)) ctx.explain(`${object}: ${message}`);
     else if (reason !== 'Terminating') {
       ctx.event({ type: 'Warning', reason, message: `${object}: ${message}`, standing: true });
     }
@@ -92,7 +88,7 @@ function sourceProblem(source: Source): Problem {
   return { object, reason: `Source${source.state}`, message, effect: 'doubt' };
 }
 
-function selectionProblems(policy: Policy, { kinds, missing }: Findings): Problem[] {
+function selectionProblems({ policy, kinds, missing }: Findings): Problem[] {
   const touched = touchedKinds(policy);
   return [
     ...kinds

@@ -27,7 +27,7 @@ import {
 import type { Policy } from './api.ts';
 import { CAPZ_GROUP } from './capz.ts';
 import { parseKindText } from './kinds.ts';
-import { recordOf } from './record.ts';
+import { RECORD_ANNOTATION, recordOf } from './record.ts';
 import { deliverersOf } from './self-lock.ts';
 import type { Observed } from './switches.ts';
 
@@ -53,7 +53,8 @@ export interface Source extends SourceRef {
 /** What matters of a source or a Cluster. */
 export interface Facts {
   readonly specPaused: boolean;
-  readonly annotation: 'none' | 'ours' | 'theirs';
+  /** Who wrote its paused annotation. It is unknown if its record cannot be opened. */
+  readonly annotation: 'none' | 'ours' | 'theirs' | 'unknown';
   readonly isMoving: boolean;
   readonly clusterName: string | undefined;
   readonly deliverers: readonly string[];
@@ -67,24 +68,31 @@ function isCluster(kind: Kind): boolean {
 
 /** The view of a source. */
 export function factsOf(object: Observed): Facts {
-  const { name, annotations } = object.metadata;
-  const value = entry(annotations, PAUSED_ANNOTATION);
-  const record = recordOf(object);
-  if (record instanceof Error && value !== undefined) throw record;
-  const isOurs =
-    !(record instanceof Error) &&
-    record?.path.at(-1) === PAUSED_ANNOTATION &&
-    record.previous === undefined &&
-    record.written === value;
+  const { name, namespace } = object.metadata;
+  if (!namespace) throw new Error('it is cluster-scoped, so belongs to no Cluster');
+  const paused = isCluster(kindOf(object)) && (valueAt(object, ['spec', 'paused']) ?? false);
+  if (typeof paused !== 'boolean') throw new Error('spec.paused is neither true nor false');
   return {
-    specPaused: valueAt(object, ['spec', 'paused']) === true,
-    annotation: value === undefined ? 'none' : isOurs ? 'ours' : 'theirs',
+    specPaused: paused,
+    annotation: annotationOf(object),
     isMoving: hasAnnotation(object, DELETE_FOR_MOVE_ANNOTATION),
     clusterName: isCluster(kindOf(object))
       ? name
       : (clusterNameOf(object) ?? textAt(object, ['spec', 'clusterName'])),
     deliverers: deliverersOf(object),
   };
+}
+
+function annotationOf(object: Observed): Facts['annotation'] {
+  const value = entry(object.metadata.annotations, PAUSED_ANNOTATION);
+  if (value === undefined) return 'none';
+  const record = recordOf(object);
+  if (record instanceof Error) return 'unknown';
+  const isOurs =
+    record?.path.at(-1) === PAUSED_ANNOTATION &&
+    record.previous === undefined &&
+    record.written === value;
+  return isOurs ? 'ours' : 'theirs';
 }
 
 /** Judges a source from what was read of it and of its Cluster. */
@@ -114,6 +122,10 @@ export function judge(ref: SourceRef, own: Answer, ofCluster: Answer): Source {
   const clusterName = `Cluster ${keyText({ ...ref, name: object.clusterName ?? '' })}`;
   if (cluster?.specPaused) return verdict('Paused', `${clusterName} has spec.paused`);
   if (object.annotation === 'theirs') return verdict('Paused', `${name} has the paused annotation`);
+  if (object.annotation === 'unknown') {
+    const why = `${name} has the paused annotation, and its ${RECORD_ANNOTATION} cannot be opened to say whose`;
+    return verdict('Unreadable', why);
+  }
   if (cluster) return verdict('Running', `${name} is not paused`);
   if (object.clusterName) return unanswered(ofCluster, clusterName);
   return verdict('NotFound', `${name} has no owner or label that names its Cluster`);

@@ -1,7 +1,7 @@
 // How one target stands once a run has written what it could.
 import { isTerminating, nameOf } from '@deckhands/kit';
 import { capzOwnerOf } from './capz.ts';
-import { isOn, usableRecord } from './hold.ts';
+import { isOn, misfitOf, usableRecord } from './hold.ts';
 import type { Decision } from './intent.ts';
 import { holdsOf } from './record.ts';
 import { isUnknown } from './sources.ts';
@@ -12,9 +12,12 @@ import type { Observed } from './switches.ts';
 export interface Outcome {
   readonly decision: Decision;
   readonly object: Observed;
-  /** Why its write failed, if it did. */
-  readonly failure?: string;
+  /** Why a write that it needs was not made. */
+  readonly obstacle?: Obstacle | undefined;
 }
+
+/** What stood in the way of a write. */
+export type Obstacle = Pick<Problem, 'reason' | 'message'>;
 
 /** What a target adds to its policy's status. */
 export interface Standing {
@@ -37,7 +40,7 @@ export function standingOf(outcome: Outcome, policy: string): Standing {
 }
 
 function problemOf(
-  { object, decision, failure }: Outcome,
+  { object, decision, obstacle }: Outcome,
   { isPaused, isHeld, isDelegated }: Record<'isPaused' | 'isHeld' | 'isDelegated', boolean>,
 ): Omit<Problem, 'object'> | undefined {
   const { target, isAsked, owner, stranders } = decision;
@@ -46,7 +49,7 @@ function problemOf(
 
   const record = usableRecord(object, how);
   if (record instanceof Error) return { reason: 'BadRecord', message: record.message, effect };
-  if (failure) return { reason: 'WriteFailed', message: failure, effect };
+  if (obstacle) return { ...obstacle, effect };
   if (isTerminating(object)) {
     if (!isHeld && !isAsked) return undefined;
     const message = isHeld ? deletionWarning(decision) : 'It is being deleted, so is not paused';
@@ -79,12 +82,17 @@ function problemOf(
     const advice = isUnknown(owner) ? '' : ', so CAPZ would undo a hold. Pause that or its Cluster';
     return { reason: 'SharedWithCAPZ', message: `${owner.why}${advice}` };
   }
+  const misfit = how && misfitOf(object, how);
+  if (misfit && !(isPaused && isHeld)) {
+    return { reason: 'BadField', message: `${misfit}, so is left alone` };
+  }
   if (!isPaused) {
     return {
       reason: 'Overridden',
       message: `Another writer changed ${how?.path.join('.')}. If Git declares it, remove it there`,
     };
   }
+  if (!isHeld) return { reason: 'Overridden', message: 'Another writer removed its record' };
   const awaited = how?.awaited?.(object);
   if (!awaited) return undefined;
   return { reason: 'Waiting', message: `Its controller has yet to acknowledge with ${awaited}` };

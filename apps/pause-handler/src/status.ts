@@ -23,10 +23,15 @@ export interface Verdict {
 
 const SEVERITY = ['doubt', 'gap', 'ready', 'warning'];
 
+/** Whether a problem with this reason goes away by itself. */
+export function isWait(reason: string): boolean {
+  return reason === 'Waiting' || reason === 'Confirming';
+}
+
 /** Problems in a stable order, most serious first. A wait comes after what needs a person. */
 export function ranked(problems: readonly Problem[]): Problem[] {
   const rank = ({ effect = 'gap', reason }: Problem): number =>
-    SEVERITY.indexOf(effect) * 2 + Number(reason === 'Waiting');
+    SEVERITY.indexOf(effect) * 2 + Number(isWait(reason));
   return problems.toSorted((a, b) => rank(a) - rank(b) || compareText(a.object, b.object));
 }
 

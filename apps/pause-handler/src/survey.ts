@@ -1,27 +1,20 @@
 // Finds what a policy chooses, and what it still holds.
 import {
-  compileSelector,
   ensure,
-  entry,
   hasAnnotation,
-  index,
   isNotInstalled,
-  kindOf,
+  isTerminating,
   kindText,
   Unavailable,
-  WATCHED,
   withRuleToAdd,
   type Kind,
-  type Query,
   type Reads,
 } from '@deckhands/kit';
-import { CLUSTER_NAME_LABEL, DELETE_FOR_MOVE_ANNOTATION } from '@deckhands/kit/kinds';
-import { policyId, type Policy, type TargetRule } from './api.ts';
-import { CONTROL_PLANE_KINDS } from './capz.ts';
+import { DELETE_FOR_MOVE_ANNOTATION } from '@deckhands/kit/kinds';
+import type { Policy } from './api.ts';
+import { choose, heldBy, rulesOf, type Rule, type Searched } from './choose.ts';
 import { parseKindText, readDefinition, touchedKinds } from './kinds.ts';
-import { holdsOf } from './record.ts';
-import { deliverersOf, isAmong } from './self-lock.ts';
-import { hasCluster, namespacesOf, type Source } from './sources.ts';
+import type { Source } from './sources.ts';
 import type { Problem } from './status.ts';
 import { ASO, switchFor, type Observed, type Switch } from './switches.ts';
 
@@ -47,13 +40,6 @@ export interface SurveyedKind {
   problem: Problem | undefined;
 }
 
-/** A kind in the version in which it is read, and the namespaces in which a policy can hold it. */
-export interface Searched {
-  readonly kind: Kind;
-  readonly isNamespaced: boolean;
-  readonly namespace: Query['namespace'];
-}
-
 /** Everything that a policy concerns. */
 export interface Survey {
   readonly kinds: readonly SurveyedKind[];
@@ -62,11 +48,10 @@ export interface Survey {
   readonly missing: readonly string[];
 }
 
-interface Rule extends Omit<TargetRule, 'apiVersion' | 'kind'> {
-  readonly kind: Kind;
-  /** Brought by an AzureManagedControlPlane, which need not have every kind installed. */
-  readonly isImplied?: boolean;
-}
+/** How many sources a policy may follow. */
+const MAX_SOURCES = 5000;
+/** How many targets a policy may choose. One that sources share counts once for each. */
+const MAX_TARGETS = 20_000;
 
 /** Looks at every kind that a policy names or has touched. One that fails does not stop the rest. */
 export function survey(
@@ -80,9 +65,8 @@ export function survey(
   for (const name of touchedKinds(policy)) ensure(rulesByKind, name, () => []);
 
   const targets = new Map<string, Target>();
-  const missing = new Set<string>();
-  const ownDeliverers = deliverersOf(policy);
-  const choosers = policy.spec.source ? sources : [undefined];
+  const missing: string[] = [];
+  let room = MAX_TARGETS;
 
   const kinds = [...rulesByKind].map(([name, rules]) => {
     const { kind, held } = findHeld(ctx, policy, name, rules, switches);
@@ -94,26 +78,28 @@ export function survey(
         locks: new Set(),
       }));
     held.forEach(targetFor);
-    const { searched } = kind;
-    if (!searched || kind.problem || policy.metadata.deletionTimestamp) return kind;
+    const { searched, isInSpec } = kind;
+    if (!searched || !isInSpec || kind.problem || isTerminating(policy)) return kind;
 
-    const failure = ctx.attempt(() => {
-      const namespace = searched.isNamespaced ? namespacesOf(ctx, policy) : undefined;
-      for (const rule of rules) {
-        const choose = chooser(ctx, policy, rule, { ...searched, namespace });
-        const unmatched = new Set(choosers.length > 0 ? rule.names : []);
-        for (const source of choosers) {
-          const deliverers = [...ownDeliverers, ...(source?.deliverers ?? [])];
-          for (const object of choose(source)) {
-            const isLock = !rule.allowSelfLock && isAmong(deliverers, object);
-            targetFor(object)[isLock ? 'locks' : 'choosers'].add(source);
-            unmatched.delete(object.metadata.name);
-          }
-        }
-        for (const each of unmatched) missing.add(`${rule.kind.kind} ${each}`);
-      }
-    });
-    if (failure instanceof Unavailable) kind.problem = kindProblem(name, failure);
+    // A limit stops new holds. Those that there are still end with their pause.
+    const refuse = (reason: string, message: string): SurveyedKind =>
+      Object.assign(kind, { problem: { object: name, reason, message } });
+    if (sources.length > MAX_SOURCES) {
+      const message = `spec.source.selector matches more than ${MAX_SOURCES} sources. Split the policy`;
+      return refuse('TooManySources', message);
+    }
+    const found = ctx.attempt(() => choose(ctx, policy, sources, rules, searched, room));
+    if (found instanceof Unavailable)
+      return Object.assign(kind, { problem: kindProblem(name, found) });
+    if (!found) {
+      const message = `With this kind, spec.targets chooses more than ${MAX_TARGETS} objects. Split the policy`;
+      return refuse('TooManyTargets', message);
+    }
+    room -= found.choices.length;
+    for (const { object, source, isLock } of found.choices) {
+      targetFor(object)[isLock ? 'locks' : 'choosers'].add(source);
+    }
+    for (const each of found.missing) missing.push(each);
     return kind;
   });
 
@@ -121,15 +107,7 @@ export function survey(
   const staying = [...targets.values()].filter(
     ({ object }) => !hasAnnotation(object, DELETE_FOR_MOVE_ANNOTATION),
   );
-  return { kinds, targets: staying, missing: [...missing] };
-}
-
-function rulesOf({ spec }: Policy): Rule[] {
-  const implied = spec.source?.kind === 'AzureManagedControlPlane' ? CONTROL_PLANE_KINDS : [];
-  return [
-    ...spec.targets.map((rule) => ({ ...rule, kind: kindOf(rule) })),
-    ...implied.map((kind) => ({ kind, ownedBySource: true, isImplied: true })),
-  ];
+  return { kinds, targets: staying, missing };
 }
 
 function findHeld(
@@ -159,9 +137,8 @@ function findHeld(
     // ASO's versions differ in their fields, so a patch through any other one may lose some.
     const stored = how === ASO ? readDefinition(ctx, named)?.storageVersion : undefined;
     const kind = { ...named, version: stored ?? named.version };
-    const namespace: Query['namespace'] = policy.metadata.namespace ?? WATCHED;
-    const held = ctx.lookup(index(kind, termsOf), `holder ${policyId(policy)}`, { namespace });
-    const searched: Searched = { kind, isNamespaced, namespace };
+    const searched = { kind, isNamespaced };
+    const held = heldBy(ctx, policy, kind);
     return { kind: { ...base, searched, problem: base.isInSpec ? noSwitch : undefined }, held };
   };
 
@@ -175,59 +152,8 @@ function findHeld(
   return { ...retry, kind: { ...retry.kind, ...failed } };
 }
 
-function kindProblem(object: string, { reason, message, cause }: Unavailable): Problem {
+/** What to say of a kind that cannot be read. */
+export function kindProblem(object: string, { reason, message, cause }: Unavailable): Problem {
   if (reason !== 'Forbidden') return { object, reason, message };
   return { object, reason, message: withRuleToAdd(cause, ['get', 'list', 'watch', 'patch']) };
-}
-
-function termsOf(object: Observed): string[] {
-  const { name, labels, ownerReferences = [] } = object.metadata;
-  const cluster = entry(labels, CLUSTER_NAME_LABEL);
-  return [
-    `name ${name}`,
-    ...(cluster ? [`cluster ${cluster}`] : []),
-    // By name, because a move gives every object a new uid.
-    ...ownerReferences.flatMap((owner) => {
-      const id = `${kindText(kindOf(owner))}/${owner.name}`;
-      return owner.controller ? [`owner ${id}`, `controller ${id}`] : [`owner ${id}`];
-    }),
-    ...holdsOf(object).map(({ policy }) => `holder ${policy}`),
-  ];
-}
-
-/** A function from a source to the objects that a rule chooses for it. */
-function chooser(
-  ctx: Reads,
-  policy: Policy,
-  { names, selector, ownedBySource, isImplied }: Rule,
-  { kind, isNamespaced, namespace }: Searched,
-): (source: Source | undefined) => Observed[] {
-  const lookup = (term: string, within = namespace): Observed[] =>
-    ctx.lookup(index(kind, termsOf), term, { namespace: within });
-
-  if (names || (selector && !policy.spec.source?.selector)) {
-    const chosen =
-      names?.flatMap((name) => lookup(`name ${name}`)) ?? ctx.list(kind, { namespace, selector });
-    return () => chosen;
-  }
-  if (ownedBySource) {
-    const relation = isImplied ? 'controller' : 'owner';
-    return (source) =>
-      source && isNamespaced
-        ? lookup(`${relation} ${kindText(source.kind)}/${source.name}`, source.namespace)
-        : [];
-  }
-  const { matches } = compileSelector(selector);
-  return (source) => {
-    const name = source?.clusterName;
-    if (!source || !name) return [];
-    // In another namespace that has a Cluster of the same name, the label means that one.
-    const isNamesake = (other: string | undefined): boolean =>
-      other !== undefined &&
-      other !== source.namespace &&
-      hasCluster(ctx, { namespace: other, name });
-    return lookup(`cluster ${name}`).filter(
-      ({ metadata }) => matches(metadata.labels) && !isNamesake(metadata.namespace),
-    );
-  };
 }

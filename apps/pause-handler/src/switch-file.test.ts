@@ -1,4 +1,6 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { stringify } from 'yaml';
 import { parseSwitches } from './switch-file.ts';
 import { switchFor } from './switches.ts';
 
@@ -30,6 +32,46 @@ test("a kind's own switch comes before its group's", () => {
   expect(['A', 'B'].map((kind) => switchFor(switches, { group: 'a.io', kind }).value)).toEqual([
     1, 2,
   ]);
+});
+
+test('any value comes through as it was written, in YAML or JSON, with either line ending', () => {
+  const value = fc.oneof(fc.string({ unit: 'grapheme' }), fc.integer(), fc.boolean());
+  const format = fc.constantFrom(JSON.stringify, (content) =>
+    stringify(content, { version: '1.1' }),
+  );
+  fc.assert(
+    fc.property(value, format, fc.constantFrom('\n', '\r\n'), (given, write, ending) => {
+      const text = write({
+        switches: [{ group: 'a.io', kind: 'A', field: 'spec.a', value: given }],
+      });
+      expect(parseSwitches(text.replaceAll('\n', ending))[0].value).toBe(given);
+    }),
+  );
+});
+
+test('no content gives a switch outside spec and the annotations', () => {
+  const path = fc.oneof(
+    fc.jsonValue(),
+    fc.stringMatching(/^(spec|metadata|status)?(\.\w{0,3}){0,2}$/),
+  );
+  fc.assert(
+    fc.property(fc.constantFrom('annotation', 'field', 'list'), path, (key, given) => {
+      const text = JSON.stringify({
+        switches: [{ group: 'a.io', kind: 'A', [key]: given, value: 'a' }],
+      });
+      let result;
+      try {
+        result = parseSwitches(text)[0].path.join('.');
+      } catch (error) {
+        result = error.message;
+      }
+      expect(result).toMatch(/^(spec\.\w|metadata\.annotations\.\w|file\.switches\.0)/);
+    }),
+  );
+});
+
+test('a file that was given by mistake is not quoted', () => {
+  expect(() => parseSwitches('users:\n  token: secret: [')).toThrow(/^(?!.*secret).*line 2/s);
 });
 
 const good = 'group: a.io, kind: "*", field: spec.a, value: 1';

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { kindText, messageOf, parse, qualifiedName } from '@deckhands/kit';
 import * as yaml from 'yaml';
 import * as z from 'zod';
+import { scalar } from './record.ts';
 import { annotationPath, awaitCondition, BUILT_IN, type Switch } from './switches.ts';
 
 const specPath = z
@@ -21,7 +22,7 @@ const extraSwitch = z
       .optional(),
     field: specPath.optional(),
     list: specPath.optional(),
-    value: z.union([z.string(), z.number(), z.boolean()], 'must be text, a number or a boolean'),
+    value: scalar,
     acknowledgedBy: z
       .strictObject({
         type: z.string().min(1),
@@ -47,11 +48,18 @@ const switchFile = z.strictObject(
   },
 );
 
+function contentOf(text: string): unknown {
+  // Kubernetes and Helm read YAML 1.1, where `yes` is true.
+  const document = yaml.parseDocument(text, { version: '1.1' });
+  const [problem] = [...document.errors, ...document.warnings];
+  // The message's later lines quote the file, which might be some other, secret one.
+  if (problem) throw new Error(problem.message.replace(/:?\n.*/s, ''));
+  return document.toJS();
+}
+
 /** The switches in a file's text, with those for one kind before those for a whole group. */
 export function parseSwitches(text: string): Switch[] {
-  // Kubernetes and Helm read YAML 1.1, where `yes` is true.
-  const content: unknown = yaml.parse(text, { version: '1.1' });
-  const { switches } = parse(switchFile, content, 'file');
+  const { switches } = parse(switchFile, contentOf(text), 'file');
   const names = switches.map(kindText);
   const twin = names.find((name, index) => names.indexOf(name) < index);
   if (twin) throw new Error(`${twin} has two switches`);

@@ -149,6 +149,11 @@ export function coversGroup({ groups }: Switch, group: string): boolean {
   );
 }
 
+/** Whether a kind is Cluster API's, or a provider's. */
+export function isClusterApi({ group }: Kind): boolean {
+  return /(^|\.)cluster\.x-k8s\.io$/.test(group);
+}
+
 /** The switch for a kind, if it has one. */
 export function switchFor(switches: readonly Switch[], { group, kind }: Kind): Switch | undefined {
   return switches.find((each) => coversGroup(each, group) && (each.kinds?.includes(kind) ?? true));

@@ -1,36 +1,28 @@
 // Carries out a run's decisions, each target on its own.
-import {
-  backoff,
-  kindText,
-  listed,
-  nameOf,
-  settleEach,
-  withRuleToAdd,
-  type Context,
-} from '@deckhands/kit';
-import type { Policy } from './api.ts';
-import { isStillSo, RECHECK_MS } from './confirm.ts';
-import { nextStep, take, type Intent, type Step } from './hold.ts';
+import { listed, nameOf, settleEach, withRuleToAdd, type Context } from '@deckhands/kit';
+import { choosesAlike } from './choose.ts';
+import { changed, confirmer, isFinal, RECHECK_MS } from './confirm.ts';
+import { asserts, isResting, keepContests, noteRound } from './contest.ts';
+import { nextStep, take, type Step } from './hold.ts';
 import type { Decision, Situation } from './intent.ts';
-import { setTouchedKinds, touchedKinds } from './kinds.ts';
-import { holdsOf, MANUAL } from './record.ts';
-import { parseSourceId, sourceKind, type Source } from './sources.ts';
-import type { Outcome } from './standing.ts';
-import type { Observed } from './switches.ts';
+import { addTouchedKinds, parseKindText } from './kinds.ts';
+import { holdKey, holdsOf, type Holder } from './record.ts';
+import type { Obstacle, Outcome } from './standing.ts';
+import { isClusterApi, type Observed } from './switches.ts';
 
-const LONGEST_BACKOFF_MS = 300_000;
+const EVENTS = [
+  ['pause', 'Normal', 'Paused', 'Paused'],
+  ['pause again', 'Warning', 'Enforced', 'Enforced'],
+  ['record again', 'Warning', 'RecordLost', 'The record is gone, so the pause will not end, for'],
+  ['restore', 'Normal', 'Restored', 'Restored'],
+] as const;
 
-const EVENTS = {
-  pause: { type: 'Normal', reason: 'Paused' },
-  'pause again': { type: 'Warning', reason: 'Enforced' },
-  restore: { type: 'Normal', reason: 'Restored' },
-} as const;
-
-/** By uid: how often a target has been paused again in this pause, and when it next may be. */
-type Fights = Map<string, { rounds: number; notBefore: number }>;
-
-function newFights(): Fights {
-  return new Map();
+/** What came of one target's write. */
+interface Attempt {
+  /** The target afterwards, unless it has gone. */
+  readonly object: Observed | undefined;
+  readonly taken?: Step | undefined;
+  readonly obstacle?: Obstacle | undefined;
 }
 
 /** Writes to the targets that need it, and returns all that still exist. */
@@ -39,101 +31,97 @@ export async function writeTargets(
   situation: Situation,
   decisions: readonly Decision[],
 ): Promise<Outcome[]> {
-  const { policy } = situation;
-  const fights = ctx.memory(newFights);
+  const { policy, id } = situation;
   const stepFor = (decision: Decision, object: Observed): Step | undefined => {
     const { how } = decision.target.kind;
-    return how && nextStep(object, how, intentOf(ctx, policy, decision, fights));
+    const rests = decision.isAsked && isResting(ctx, object);
+    const enforces = policy.spec.onOverride === 'Enforce' && !rests;
+    const step = how && nextStep(object, how, { ...decision, enforces });
+    return step && rests && asserts(step) ? undefined : step;
   };
   const due = decisions.flatMap((decision) => {
     const step = stepFor(decision, decision.target.object);
     return step ? [{ decision, step }] : [];
   });
-
-  const ending = new Set(due.flatMap(({ step }) => step.dropped.map(({ cause }) => cause)));
-  const mayEnd = ending.size === 0 || (await isStillSo(ctx, policy, behind(ending, situation)));
-  if (!mayEnd) ctx.requeueAfter(RECHECK_MS);
-  const allowed = due.filter(({ step }) => mayEnd || step.dropped.length === 0);
+  const confirm = confirmer(ctx, situation);
 
   const touched = decisions
-    .filter(({ wanted, target }) => wanted.length + holdsOf(target.object, situation.id).length > 0)
+    .filter(({ wanted, target }) => wanted.length + holdsOf(target.object, id).length > 0)
     .map(({ target }) => target.kind.name);
-  setTouchedKinds(policy, [...touchedKinds(policy), ...touched]);
+  addTouchedKinds(policy, touched);
   await ctx.save({ because: 'this must be on record before any target changes' });
 
-  const results = await settleEach(allowed, ({ decision, step }) =>
-    ctx.edit(decision.target.object, (draft) => take(stepFor(decision, draft), draft), {
-      because: `${step.action}: ${explanationOf(step, decision)}`,
-    }),
-  );
-
-  const outcomes = new Map<Decision, Outcome>(
-    decisions.map((decision) => [decision, { decision, object: decision.target.object }]),
-  );
+  const results = await settleEach(due, async ({ decision, step }): Promise<Attempt> => {
+    const obstacle = await confirm(decision, step);
+    if (obstacle) return { object: decision.target.object, obstacle };
+    return write(ctx, decision, step, stepFor);
+  });
+  const attempts = new Map<Decision, Attempt>();
   for (const result of results) {
-    const { decision, step } = result.item;
-    const { object } = decision.target;
-    if (!result.ok) {
-      outcomes.set(decision, { decision, object, failure: withRuleToAdd(result.error, ['patch']) });
-    } else if (!result.value.object) outcomes.delete(decision);
-    else outcomes.set(decision, { decision, object: result.value.object });
-    if (result.ok && step.action === 'pause again') noteFight(ctx, fights, object.metadata.uid);
+    const { decision } = result.item;
+    if (result.ok) attempts.set(decision, result.value);
+    else {
+      const obstacle = { reason: 'WriteFailed', message: withRuleToAdd(result.error, ['patch']) };
+      attempts.set(decision, { object: decision.target.object, obstacle });
+    }
   }
 
-  const written = results.filter(({ ok }) => ok).map(({ item }) => item);
-  for (const [action, event] of Object.entries(EVENTS)) {
-    const names = written
-      .filter(({ step }) => step.action === action)
-      .map(({ decision }) => nameOf(decision.target.object));
-    if (names.length > 0) ctx.event({ ...event, message: `${event.reason} ${listed(names)}` });
-  }
-
-  if (written.length < results.length) ctx.retry();
-  // Our own writes wake nobody here, and this one may have stopped or resumed a CAPZ owner.
-  if (written.some(({ decision }) => decision.target.kind.name.endsWith('cluster.x-k8s.io'))) {
-    ctx.requeueAfter(0);
-  }
-  const asked = decisions.filter(({ isAsked }) => isAsked).map(({ target }) => target.object);
-  forgetFights(fights, asked);
-  return [...outcomes.values()];
+  followUp(ctx, attempts);
+  keepContests(
+    ctx,
+    decisions.filter(({ isAsked }) => isAsked).map(({ target }) => target.object),
+  );
+  return decisions.flatMap((decision) => {
+    const { object, obstacle }: Attempt = attempts.get(decision) ?? decision.target;
+    return object ? [{ decision, object, obstacle }] : [];
+  });
 }
 
-function intentOf(
+/** After a conflict the step is worked out again, but within what was decided and confirmed. */
+async function write(
   ctx: Context<string>,
-  policy: Policy,
   decision: Decision,
-  fights: Fights,
-): Intent {
-  const notBefore = fights.get(decision.target.object.metadata.uid)?.notBefore ?? 0;
-  const isResting = notBefore > ctx.now.getTime();
-  if (isResting) ctx.requeueAt(notBefore);
-  return { ...decision, enforces: policy.spec.onOverride === 'Enforce' && !isResting };
+  step: Step,
+  stepFor: (decision: Decision, object: Observed) => Step | undefined,
+): Promise<Attempt> {
+  const { object: seen } = decision.target;
+  const confirmed = new Set(step.dropped.map(holdKey));
+  const keeps = (holder: Holder): boolean => !confirmed.has(holdKey(holder));
+  let taken: Step | undefined;
+  let obstacle: Obstacle | undefined;
+  const { outcome, object } = await ctx.edit(
+    seen,
+    (draft) => {
+      const next = stepFor({ ...decision, keeps }, draft);
+      const isCovered = choosesAlike(draft, seen) && (!next || !isFinal(next) || isFinal(step));
+      [taken, obstacle] = isCovered ? [next, undefined] : [undefined, changed('It')];
+      take(taken, draft);
+    },
+    { because: `${step.action}: ${explanationOf(step, decision)}`, perishable: isFinal(step) },
+  );
+  return { object, obstacle, taken: outcome === 'patched' ? taken : undefined };
 }
 
-function noteFight(ctx: Context<string>, fights: Fights, uid: string): void {
-  const rounds = (fights.get(uid)?.rounds ?? 0) + 1;
-  const notBefore = Date.now() + backoff(rounds, 1000, LONGEST_BACKOFF_MS);
-  fights.set(uid, { rounds, notBefore });
-  ctx.requeueAt(notBefore);
+/** Sends the Events, and arranges the next run. */
+function followUp(ctx: Context<string>, attempts: ReadonlyMap<Decision, Attempt>): void {
+  for (const [action, type, reason, text] of EVENTS) {
+    const names = [...attempts]
+      .filter(([, { taken }]) => taken?.action === action)
+      .map(([{ target }]) => nameOf(target.object));
+    if (names.length > 0) ctx.event({ type, reason, message: `${text} ${listed(names)}` });
+  }
+  for (const [{ target }, { taken, obstacle }] of attempts) {
+    if (obstacle?.reason === 'Confirming') ctx.requeueAfter(RECHECK_MS);
+    else if (obstacle) ctx.retry();
+    if (!taken) continue;
+    if (asserts(taken)) noteRound(ctx, target.object, taken);
+    // Our own writes wake nobody here, and this one may have stopped or resumed a CAPZ owner.
+    if (isClusterApi(parseKindText(target.kind.name))) ctx.requeueAfter(0);
+  }
 }
 
-function forgetFights(fights: Fights, asked: readonly Observed[]): void {
-  if (fights.size === 0) return;
-  const uids = new Set(asked.map(({ metadata }) => metadata.uid));
-  for (const uid of fights.keys()) if (!uids.has(uid)) fights.delete(uid);
-}
-
-/** The sources on whose word holds with these causes end. */
-function behind(causes: ReadonlySet<string>, { policy, sources, read }: Situation): Source[] {
-  if (causes.has(MANUAL) && sources.length > 0) return [...sources];
-  const { source } = policy.spec;
-  const followed = source && kindText(sourceKind(source));
-  const refs = [...causes].filter((cause) => cause !== MANUAL).map(parseSourceId);
-  return refs.filter(({ kind }) => kindText(kind) === followed).map(read);
-}
-
-function explanationOf({ dropped }: Step, { wanted }: Decision): string {
+function explanationOf({ action, dropped }: Step, { wanted }: Decision): string {
+  if (action === 'label again') return 'its label is missing';
   const causes = (wanted.length > 0 ? wanted : dropped).map(({ cause }) => cause);
-  if (causes.length === 0) return 'its label is missing';
   return `it is ${wanted.length > 0 ? 'held' : 'no longer held'} for ${listed(causes)}`;
 }

@@ -84,6 +84,10 @@ describe.concurrent('the command line', () => {
     expect([await box.suspendOf(ours), await box.suspendOf(theirs)]).toEqual([false, true]);
   });
 
+  test('--holds is refused without release, which it would not imply', async () => {
+    expect(await run('--holds')).toEqual({ code: 2, output: expect.stringContaining('release') });
+  });
+
   test('a switches file that cannot be read stops the operator with its name', async () => {
     expect(await run('--switches', 'absent.yaml')).toEqual({
       code: 1,

@@ -4,6 +4,7 @@ import {
   annotation,
   BLOCK_MOVE,
   bundle,
+  CLUSTER_NAME,
   eventually,
   ofProd,
   ownedBy,
@@ -185,6 +186,93 @@ describe.concurrent('faults', () => {
     expect(await box.suspendOf(target)).toBe(true);
   });
 
+  test('a source that cannot be confirmed is named, and delays no other', async ({
+    onTestFinished,
+  }) => {
+    const box = await behindProxy(onTestFinished, { paused: true });
+    const other = await box.make('Cluster', 'test', { spec: { paused: true } });
+    const stuck = await box.make('Kustomization', 'stuck', ofProd);
+    const free = await box.make('Kustomization', 'free', { labels: { [CLUSTER_NAME]: 'test' } });
+    const source = { kind: 'Cluster', selector: {} };
+    const policy = await box.policy({ source, targets: kustomizations });
+    await box.until(policy, ({ status }) => expect(status.held).toBe(2));
+    box.proxy.answer({ method: 'GET', path: '/clusters/prod' }, { status: 403 });
+    for (const cluster of [box.cluster, other]) await box.setPaused(cluster, false);
+    await box.until(free, ({ spec }) => expect(spec.suspend).toBeUndefined());
+    await box.expectCondition(policy, 'Ready', false, 'NotConfirmed');
+    expect(await box.suspendOf(stuck)).toBe(true);
+  });
+
+  test('a policy that has gone, but is still in the cache, starts no hold', async ({
+    onTestFinished,
+  }) => {
+    const box = await behindProxy(onTestFinished);
+    const target = await box.make('Kustomization', 'addons', ofProd);
+    const policy = await box.policy({ source: prod, targets: kustomizations });
+    for (const paused of [true, false]) {
+      await box.setPaused(box.cluster, paused);
+      await (paused ? box.expectPaused : box.expectResumed)(policy);
+    }
+    box.proxy.holdEvents({ path: '/pausepolicies' });
+    await box.patch(policy, { metadata: { finalizers: null } });
+    await box.client.delete(policy);
+    await box.setPaused(box.cluster, true);
+    await eventually(() =>
+      expect(box.proxy.matching({ method: 'PATCH', path: '/status' }).at(-1).status).toBe(404),
+    );
+    await box.expectUntouched(target);
+  });
+
+  test.for(['target', 'Cluster'])(
+    'a %s whose new label the cache has yet to see is not released',
+    async (what, { onTestFinished }) => {
+      const box = await behindProxy(onTestFinished, { paused: true });
+      const target = await box.make('Kustomization', 'addons', ofProd);
+      const spec = (ofSource, ofTarget) => ({
+        source: { kind: 'Cluster', selector: ofSource },
+        targets: [rule('Kustomization', { selector: ofTarget })],
+      });
+      const policy = await box.policy(spec({}, {}));
+      await box.expectPaused(policy);
+      const labels = { tier: 'new' };
+      const selector = { matchLabels: labels };
+      const isTarget = what === 'target';
+      const lag = box.proxy.holdEvents({ path: isTarget ? '/kustomizations' : '/clusters' });
+      await box.patch(isTarget ? target : box.cluster, { metadata: { labels } });
+      await box.patch(policy, { spec: isTarget ? spec({}, selector) : spec(selector, {}) });
+      await box.expectCondition(policy, 'Ready', false, 'Confirming');
+      lag.clear();
+      await box.expectCondition(policy, 'Ready', true);
+      expect((await box.get(target)).metadata.generation).toBe(2);
+    },
+  );
+
+  test('a Cluster that has gone, but is still in the cache, does not become an owner', async ({
+    onTestFinished,
+  }) => {
+    const box = await behindProxy(onTestFinished);
+    const policy = await box.policy({ source: prod, targets: kustomizations });
+    await box.expectResumed(policy);
+    box.proxy.holdEvents({ path: '/clusters' });
+    await box.client.delete(box.cluster);
+    await box.patch(policy, { spec: { blockMove: true } });
+    const { metadata } = await box.expectResumed(policy);
+    expect(metadata.ownerReferences).toBeUndefined();
+  });
+
+  test('an object that never stands still does not keep Paused from others', async ({
+    onTestFinished,
+  }) => {
+    const box = await behindProxy(onTestFinished);
+    const noisy = await box.make('Kustomization', 'noisy');
+    const policy = await box.policy({ source: prod, targets: kustomizations });
+    await box.expectResumed(policy);
+    box.proxy.holdEvents({ path: '/kustomizations' });
+    await box.patch(noisy, { spec: { interval: '1m' } });
+    await box.setPaused(box.cluster, true);
+    await box.expectPaused(policy);
+  });
+
   test('a move waits for a target that the cache has yet to see', async ({ onTestFinished }) => {
     const box = await behindProxy(onTestFinished);
     const policy = await box.policy({ source: prod, blockMove: true, targets: kustomizations });
@@ -231,6 +319,24 @@ describe.concurrent('faults', () => {
     await box.client.delete(policy);
     await box.twoMore({ method: 'GET', path: /\/kustomizations($|\?)/, watch: false });
     box.proxy.clearFaults();
+    await box.expectGone(policy);
+    await box.expectUntouched(target);
+  });
+
+  test('a deleted policy does not abandon a source that only the cache thinks is missing', async ({
+    onTestFinished,
+  }) => {
+    const box = await behindProxy(onTestFinished, { paused: true });
+    const target = await box.make('Kustomization', 'addons', ofProd);
+    const policy = await box.policy({ source: prod, targets: kustomizations });
+    await box.expectPaused(policy);
+    await box.client.delete(box.cluster);
+    await box.expectCondition(policy, 'Paused', 'Unknown', 'SourceNotFound');
+    const lag = box.proxy.holdEvents({ path: '/clusters' });
+    await box.make('Cluster', 'prod');
+    await box.client.delete(policy);
+    await box.twoMore({ method: 'GET', path: '/clusters/prod' });
+    lag.clear();
     await box.expectGone(policy);
     await box.expectUntouched(target);
   });

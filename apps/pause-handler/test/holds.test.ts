@@ -61,6 +61,20 @@ describe.concurrent('switches', () => {
     },
   );
 
+  test('a field of the wrong type is named and left alone, and the rest is held', async () => {
+    const box = await shared.sandbox();
+    const odd = await box.make('Database', 'odd', { spec: { maintenance: 'sunday' } });
+    await box.make('Database', 'fine');
+    const policy = await box.policy({
+      paused: true,
+      targets: [rule('Database', { selector: {} })],
+    });
+    const latest = await box.expectCondition(policy, 'Paused', false, 'BadField');
+    expect(latest).toHaveCondition('Ready', { message: /odd: spec.maintenance is not an object/ });
+    expect(latest.status.held).toBe(1);
+    await box.expectUntouched(odd);
+  });
+
   test("a NodeHealthCheck gets an entry of our own, and keeps others' entries", async () => {
     const box = await shared.sandbox();
     const check = await box.make('NodeHealthCheck', 'workers', {
@@ -199,6 +213,39 @@ describe.concurrent('during a pause', () => {
     await box.setPaused(policy, false);
     await box.expectResumed(policy);
     expect(annotation(await box.get(target), POLICY)).toBe('detach-on-delete');
+  });
+
+  test('a record that is removed gives a warning', async () => {
+    const box = await shared.sandbox();
+    const target = await box.make('Kustomization', 'addons');
+    await box.expectPaused(await box.policy({ paused: true, targets: [addons] }));
+    await box.annotate(target, { [RECORD]: null });
+    await box.expectEvent('RecordLost', /addons/);
+  });
+
+  test('a deleted policy names a damaged record that it leaves behind', async () => {
+    const box = await shared.sandbox();
+    const target = await box.make('Kustomization', 'addons');
+    const policy = await box.policy({
+      paused: true,
+      targets: [rule('Kustomization', { selector: {} })],
+    });
+    await box.expectPaused(policy);
+    await box.annotate(target, { [RECORD]: '😀' });
+    await box.client.delete(policy);
+    await box.expectGone(policy);
+    await box.expectEvent('BadRecord', /addons, so a hold there stays/);
+  });
+
+  test('a policy that is replaced, annotations and all, restores a kind that it has dropped', async () => {
+    const box = await shared.sandbox();
+    const job = await box.make('CronJob', 'job');
+    const policy = await box.policy({ paused: true, targets: [rule('CronJob', { selector: {} })] });
+    await box.expectPaused(policy);
+    const metadata = { annotations: null, finalizers: null };
+    await box.patch(policy, { metadata, spec: { targets: [addons] } });
+    await box.expectCondition(policy, 'Paused', false, 'TargetNotFound');
+    await box.expectUntouched(job);
   });
 
   test('a new object is held, and one that leaves the selector or the policy is restored', async () => {

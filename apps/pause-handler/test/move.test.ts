@@ -141,6 +141,15 @@ test.concurrent('turning blockMove off removes the annotation and the owner', as
   expect(metadata.ownerReferences).toBeUndefined();
 });
 
+test.concurrent('a Cluster that is no longer followed is no longer the owner', async () => {
+  const box = await shared.sandbox();
+  await box.make('Cluster', 'prod');
+  const policy = await box.policy({ source: prod, blockMove: true, targets: [rule('CronJob')] });
+  await box.until(policy, ({ metadata }) => expect(metadata.ownerReferences).toHaveLength(1));
+  await box.patch(policy, { spec: { source: { name: 'next' } } });
+  await box.until(policy, ({ metadata }) => expect(metadata.ownerReferences).toBeUndefined());
+});
+
 test.concurrent('a v1beta1 Cluster pauses and resumes its targets', async () => {
   const box = await sandbox(second.cluster, second.client);
   const metadata = { name: 'prod', namespace: box.namespace };

@@ -12,6 +12,7 @@ import {
 } from './support.ts';
 
 const shared = setUp();
+const retired = { ...addons, apiVersion: 'kustomize.toolkit.fluxcd.io/v0' };
 
 async function heldForVanishedCluster() {
   const box = await shared.sandbox();
@@ -182,18 +183,78 @@ describe.concurrent('reach', () => {
     await box.expectUntouched(target);
   });
 
+  test('a policy that outgrows its limit starts no hold, and still ends those that it has', async () => {
+    const box = await shared.sandbox();
+    const names = Array.from({ length: 18 }, (_, at) => `n${at}`);
+    const [clusters, [first, second]] = await Promise.all(
+      ['Cluster', 'CronJob'].map((kind) => Promise.all(names.map((name) => box.make(kind, name)))),
+    );
+    await box.setPaused(clusters[0], true);
+    const source = { kind: 'Cluster', selector: {} };
+    const policy = await box.policy({ source, targets: [rule('CronJob', { names: ['n0'] })] });
+    await box.expectPaused(policy);
+    await box.patch(policy, { spec: { targets: Array(64).fill(rule('CronJob', { names })) } });
+    await box.expectCondition(policy, 'Paused', false, 'TooManyTargets');
+    expect([await box.suspendOf(first), await box.suspendOf(second)]).toEqual([true, false]);
+    await box.setPaused(clusters[0], false);
+    await box.expectResumed(policy);
+    await box.expectUntouched(first);
+  });
+
   test('a version that is not served keeps its holds during the pause, and ends them after', async () => {
     const box = await shared.sandbox();
     const target = await box.make('Kustomization', 'addons');
     const policy = await box.policy({ paused: true, targets: [addons] });
     await box.expectPaused(policy);
-    await box.patch(policy, {
-      spec: { targets: [{ ...addons, apiVersion: 'kustomize.toolkit.fluxcd.io/v0' }] },
-    });
+    await box.patch(policy, { spec: { targets: [retired] } });
     await box.expectCondition(policy, 'Paused', false, 'VersionNotServed');
     expect(await box.suspendOf(target)).toBe(true);
     await box.setPaused(policy, false);
     await box.expectResumed(policy);
     await box.expectUntouched(target);
+  });
+
+  test('a deleted policy waits for a kind whose CRD serves no version', async () => {
+    const box = await shared.sandbox();
+    const crd = await box.client.create({
+      apiVersion: 'apiextensions.k8s.io/v1',
+      kind: 'CustomResourceDefinition',
+      metadata: { name: 'vaults.off.upbound.io' },
+      spec: {
+        group: 'off.upbound.io',
+        scope: 'Namespaced',
+        names: { kind: 'Vault', plural: 'vaults' },
+        versions: [
+          {
+            name: 'v1',
+            served: false,
+            storage: true,
+            schema: { openAPIV3Schema: { type: 'object' } },
+          },
+        ],
+      },
+    });
+    const annotations = { 'deckhands.dev/pause-kinds': 'Vault.off.upbound.io' };
+    const policy = await box.policy({ targets: [addons] }, 'policy', { annotations });
+    await box.expectResumed(policy);
+    await box.client.delete(policy);
+    await box.expectCondition(policy, 'Ready', false, 'VersionNotServed');
+    await box.client.delete(crd);
+    await box.expectGone(policy);
+  });
+
+  test('while a kind cannot be searched, a source takes over from a manual hold', async () => {
+    const box = await shared.sandbox();
+    const cluster = await box.make('Cluster', 'prod');
+    const target = await box.make('Kustomization', 'addons');
+    const policy = await box.policy({ source: prod, paused: true, targets: [addons] });
+    await box.expectPaused(policy);
+    await box.patch(policy, { spec: { targets: [retired] } });
+    await box.expectCondition(policy, 'Paused', false, 'VersionNotServed');
+    await box.setPaused(cluster, true);
+    await box.until(policy, ({ status }) => expect(status.pausedSources).toBe(1));
+    await box.setPaused(policy, false);
+    await box.expectCondition(policy, 'Paused', false, 'VersionNotServed');
+    expect(await box.suspendOf(target)).toBe(true);
   });
 });

@@ -315,6 +315,11 @@ spec:
                   description: When the oldest present pause began.
                   type: string
                   format: date-time
+                touchedKinds:
+                  description: The kinds in which the policy may have holds, as KIND.GROUP.
+                  type: array
+                  items:
+                    type: string
                 problemCount:
                   description: How many problems there are, listed or not.
                   type: integer
