@@ -4,7 +4,7 @@ import { backoff, pause } from '../client/waiting.ts';
 import { IDLE_MS, type WatchEnvironment } from './shared-watch.ts';
 import type { Source } from './source.ts';
 import { unavailableFrom } from './unavailable.ts';
-import { LONGEST_RETRY_MS } from './watcher.ts';
+import { LONGEST_RETRY_MS, startsAfresh } from './watcher.ts';
 
 /** Discovery as a source, so that the readers of a missing kind wake when it is installed. */
 export function servedKinds({
@@ -16,12 +16,15 @@ export function servedKinds({
     key: kindKey,
     lingerMs: idleMs,
     async open(kind, feed) {
+      let lastError: unknown;
       // The client remembers a kind that it has found, so asking again costs no request.
       for (let rounds = 1; !feed.signal.aborted; rounds++) {
         try {
           feed.publish(await client.resource(kind, { signal: feed.signal }));
         } catch (error) {
           feed.fail(unavailableFrom(kind, error));
+          if (startsAfresh(error, lastError)) rounds = 1;
+          lastError = error;
         }
         await pause(backoff(rounds, 100, LONGEST_RETRY_MS), feed.signal);
       }

@@ -45,7 +45,7 @@ export async function* watcher<T extends KubeObject>(
 ): AsyncGenerator<WatcherEvent<T>> {
   let state: State = { name: 'listing' };
   let failures = 0;
-  let wasExpired = false;
+  let lastError: unknown;
 
   while (!options.signal.aborted) {
     try {
@@ -87,14 +87,21 @@ export async function* watcher<T extends KubeObject>(
       }
     } catch (error) {
       if (options.signal.aborted) return;
-      // A first 410 means that the server is back, so the waits of its outage no longer apply.
-      const isExpired = hasStatus(error, 410);
-      failures = isExpired && !wasExpired ? 1 : failures + 1;
-      wasExpired = isExpired;
+      failures = startsAfresh(error, lastError) ? 1 : failures + 1;
+      lastError = error;
       yield { type: isPassing(error, state, failures) ? 'INTERRUPTED' : 'FAILED', error };
       state = { name: 'waiting', next: needsRelist(error) ? { name: 'listing' } : state };
     }
   }
+}
+
+/**
+ * Whether a failure should not inherit the long waits before it: a first 410 means that the server
+ * is back, and a kind may have been missing for days before something else goes wrong.
+ */
+export function startsAfresh(error: unknown, lastError: unknown): boolean {
+  if (hasStatus(error, 410)) return !hasStatus(lastError, 410);
+  return lastError instanceof KindNotServed && !(error instanceof KindNotServed);
 }
 
 function isPassing(error: unknown, state: State, failures: number): boolean {
