@@ -1,17 +1,20 @@
 import { formatDuration } from '../api/time.ts';
-import type { Confirmed } from './context.ts';
 
-// No longer than the shortest Retry-After, so a throttled write is confirmed again and not resent.
+// No longer than the shortest Retry-After, so a throttled write is judged again and not resent.
 const SHELF_LIFE_MS = 1000;
 
-/** For a perishable write, a fence that closes when the reads behind it are too old. */
-export function perishing({ perishable }: Confirmed): (() => void) | undefined {
-  if (!perishable) return undefined;
-  const confirmedAt = performance.now();
+/** A write was not sent, because what it rested on had grown too old. */
+export class Perished extends Error {
+  override readonly name = 'Perished';
+}
+
+/** A fence that closes a second from now, for as long as `isPerishable` says so. */
+export function perishing(isPerishable: () => boolean | undefined): () => void {
+  const decidedAt = performance.now();
   return () => {
     // A timer can fire a little early.
-    if (performance.now() - confirmedAt < SHELF_LIFE_MS - 10) return;
+    if (performance.now() - decidedAt < SHELF_LIFE_MS - 10 || !isPerishable()) return;
     const limit = formatDuration(SHELF_LIFE_MS);
-    throw new Error(`A write was not accepted within ${limit} of the reads that confirmed it`);
+    throw new Perished(`A write was not accepted within ${limit} of the reads that it rests on`);
   };
 }

@@ -9,10 +9,11 @@ import { EditConflict } from '../patch/rebase.ts';
 import type { Logger } from '../telemetry/log.ts';
 import type { Confirmed, Context, EventReport } from './context.ts';
 import type { Controller } from './definition.ts';
+import { draftClient } from './draft-client.ts';
 import { Draft } from './draft.ts';
 import { ObjectGone, ReconcileTimeout, TerminalError } from './errors.ts';
 import type { Ledger } from './ledger.ts';
-import { perishing } from './perishing.ts';
+import { Perished, perishing } from './perishing.ts';
 import type { Next } from './queue.ts';
 import { trackedReads } from './reads.ts';
 import type { Runtime } from './runtime.ts';
@@ -40,6 +41,8 @@ export interface RunSetting {
   readonly log: Logger;
   /** The object has gone, so this run is for `afterDeletion`. */
   readonly isGone: boolean;
+  /** Whether somebody else has changed what the run has read. */
+  readonly isOvertaken: () => boolean;
 }
 
 const DEFAULT_TIMEOUT_MS = 120_000;
@@ -64,7 +67,15 @@ export class Run {
     this.#setting = setting;
     this.#stored = stored;
     this.session = new WriteSession(setting.runtime);
-    const client = this.session.patchClient(() => this.#terms);
+    const { finalizer, paused } = setting.controller;
+    const client = draftClient(
+      this.session.patchClient(() => this.#terms),
+      {
+        finalizer,
+        isPaused: (live) =>
+          !this.draft.invalid && paused?.(trusted(live), this.#context()) !== undefined,
+      },
+    );
     this.draft = new Draft(setting.controller, stored, client, this.#now);
   }
 
@@ -120,8 +131,9 @@ export class Run {
 
     await this.session.close();
     this.#abort.signal.throwIfAborted();
-    this.#terms = { because: 'that is what this run found' };
-    await this.draft.saveCompleted(this.#abort.signal);
+    await this.#saving({ because: 'that is what this run found' }, () =>
+      this.draft.saveCompleted(this.#abort.signal),
+    );
   }
 
   async #reconcile(ctx: Context<string>): Promise<void> {
@@ -160,8 +172,8 @@ export class Run {
     // The draft was stale, so nothing that the run concluded is worth saving.
     if (error instanceof EditConflict) return { result: 'failed', error };
     try {
-      this.#terms = { because: 'the run did not complete' };
-      if (!this.#setting.isGone) await this.draft.saveFailed(error, runtime.signal);
+      const save = (): Promise<void> => this.draft.saveFailed(error, runtime.signal);
+      if (!this.#setting.isGone) await this.#saving({ because: 'the run did not complete' }, save);
     } catch (saveError) {
       log.warn({ err: saveError }, 'Could not save conditions');
       return { result: 'failed', error };
@@ -172,8 +184,15 @@ export class Run {
 
   #save(options: Confirmed = {}): Promise<void> {
     this.#requireRunning();
-    this.#terms = { because: options.because, fence: perishing(options) };
-    return this.draft.save(this.#abort.signal);
+    return this.#saving(options, () => this.draft.save(this.#abort.signal));
+  }
+
+  /** A save that is held up gives way to the next run, once that would conclude something newer. */
+  async #saving({ because, perishable }: Confirmed, save: () => Promise<void>): Promise<void> {
+    this.#terms = { because, fence: perishing(() => perishable || this.#setting.isOvertaken()) };
+    await save().catch((error: unknown) => {
+      throw error instanceof Perished ? new EditConflict(error.message) : error;
+    });
   }
 
   #context(): Context<string> {

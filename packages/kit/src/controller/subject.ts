@@ -64,14 +64,19 @@ export class Subject {
 
     const ledger = this.#ledgerOf(object);
     const setting = { controller: this.#controller, runtime: this.#runtime, log: this.log };
+    const wakes: Wake[] = [];
+    const isOvertaken = (): boolean => wakes.some(({ step }) => !step || !run.session.caused(step));
     let run: Run;
     try {
-      run = new Run({ ...setting, tracker, ledger, isGone: object === departed }, object);
+      run = new Run(
+        { ...setting, tracker, ledger, isOvertaken, isGone: object === departed },
+        object,
+      );
     } catch (error) {
       this.#adopt(tracker, true);
       return this.#refuse(object, error);
     }
-    const wakes: Wake[] = (this.#heldWakes = []);
+    this.#heldWakes = wakes;
     const outcome = await run.execute();
     this.#heldWakes = undefined;
     this.#adopt(tracker, outcome.result !== 'postponed');

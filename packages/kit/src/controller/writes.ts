@@ -41,7 +41,7 @@ export class WriteSession {
     const sending = <Options extends Confirmed>(options: Options): Options & WriteOptions => ({
       ...options,
       signal,
-      fence: perishing(options),
+      fence: perishing(() => options.perishable),
     });
     return {
       create: (object, options = {}) =>
