@@ -80,6 +80,14 @@ describe('a create that got no answer', () => {
     expect(w.decision.wakeAt).toBe(START + MINUTE + 1);
   });
 
+  test('keeps another step from starting on its node', () => {
+    const w = new Ward();
+    const address = { kind: 'Fence', metadata: { name: 'n1' } };
+    w.overrides = { doubts: [doubt('n1', { address })] };
+    expect(w.fail('n1').running).toEqual([]);
+    expect(w.notes('n1')).toContain('Fence n1 may exist');
+  });
+
   test('keeps its lease, and keeps other checks off its node', () => {
     const w = new Ward().fail('n1');
     w.objects = [];

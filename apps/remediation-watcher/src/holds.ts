@@ -58,7 +58,12 @@ export function rivalHold(
     return { why: `${nameOf(address)} has the name that the next step needs; delete it to go on` };
   }
   const doubt = doubts.find(({ node, check }) => node === name && check !== policy.check);
-  return doubt && { why: `the check ${doubt.check} is remediating it` };
+  if (doubt) return { why: `the check ${doubt.check} is remediating it` };
+  const known = new Set([address, ...own].map(nameOf));
+  const unseen = doubts.find(
+    (each) => each.node === name && each.address && !known.has(nameOf(each.address)),
+  )?.address;
+  return unseen && { why: `${nameOf(unseen)} may exist, since its create got no answer` };
 }
 
 /** Hands out what nodes compete for: places under the cap, and the control plane's one turn. */

@@ -61,7 +61,6 @@ export function readPlatform(ctx: Reads): Platform {
   const versions = ifInstalled(() => ctx.list(ClusterVersions));
   const topology = ifInstalled(() => ctx.get(Infrastructures, 'cluster'))?.topology;
   const rivals = ifInstalled(() => ctx.list(MachineHealthChecks)) ?? [];
-  const hasMachines = ifInstalled(() => ctx.resource(Machine)) !== undefined;
   const handlesTermination = rivals.length === 1 && rivals.every((one) => one.isForTermination);
 
   let disabled: Platform['disabled'];
@@ -76,7 +75,6 @@ export function readPlatform(ctx: Reads): Platform {
   return {
     isOpenShift: versions !== undefined,
     isUpgrading: versions?.some((version) => version.isUpgrading) ?? false,
-    hasMachines,
     handlesTermination,
     disabled,
     unanswered,

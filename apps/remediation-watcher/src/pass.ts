@@ -19,7 +19,6 @@ export interface Problem {
 export interface Platform {
   readonly isOpenShift: boolean;
   readonly isUpgrading: boolean;
-  readonly hasMachines: boolean;
   /** A MachineHealthCheck looks after nodes that have the `Terminating` condition. */
   readonly handlesTermination: boolean;
   readonly disabled?: Problem | undefined;

@@ -16,7 +16,7 @@ import { TIMED_OUT } from './names.ts';
 import { Machine } from './openshift.ts';
 import type { Start } from './pass.ts';
 import { remediationObject, withoutValues } from './templates.ts';
-import { holdLease, Wait, type Worksite } from './worksite.ts';
+import { holdLease, unlessNotInstalled, Wait, type Worksite } from './worksite.ts';
 
 /** Creates a step's remediation object, or throws. */
 export function start(site: Worksite, action: Start, because: string): Promise<void> {
@@ -31,6 +31,8 @@ async function begin(site: Worksite, action: Start, because: string): Promise<vo
   const { node, address, after } = action;
   const { name } = node.metadata;
   const owners = [site.check, ...(await machineOf(site, action))];
+  // Begun now, it is over by the time that the lease is held. `confirmStart` takes the answer.
+  site.survey().catch(() => {});
   await holdLease(site, node, action.termMs, `node ${name} is about to be remediated`);
   if (after && isUnfinished(after)) {
     await confirmStart(site, action);
@@ -80,14 +82,10 @@ async function create(
 }
 
 /** The node's OpenShift Machine, if that can own the object. Metal3 finds its host through it. */
-async function machineOf(
-  { ctx, observed }: Worksite,
-  { node, address }: Start,
-): Promise<Identity[]> {
-  if (!observed.platform.hasMachines || !node.machine) return [];
-  const key = parseKey(node.machine);
-  if (!key.namespace || key.namespace !== address.metadata.namespace) return [];
-  if (!isName(key.name)) return [];
-  const machine = await ctx.live.get(Machine, key, { metadataOnly: true });
+async function machineOf({ ctx }: Worksite, { node, address }: Start): Promise<Identity[]> {
+  const key = parseKey(node.machine ?? '');
+  if (!key.namespace || key.namespace !== address.metadata.namespace || !isName(key.name))
+    return [];
+  const machine = await unlessNotInstalled(ctx.live.get(Machine, key, { metadataOnly: true }));
   return machine ? [machine] : [];
 }

@@ -2,6 +2,7 @@
 import {
   isAlreadyExists,
   isNotFound,
+  isNotInstalled,
   manifest,
   ownerReference,
   type Context,
@@ -20,14 +21,24 @@ export interface Worksite {
   readonly check: Check;
   readonly observed: Observed;
   readonly shared: Shared;
-  /** Whether the cache, as it is now, still calls for a start. */
-  isStillWanted(start: Start): boolean;
+  /** Confirms that the check is unchanged, and gives its nodes if they are near the threshold. */
+  survey(): Promise<readonly SeenNode[] | undefined>;
+  /** Whether the cache as it is now, and the nodes from a survey, still call for a start. */
+  isStillWanted(start: Start, nodes: readonly SeenNode[] | undefined): boolean;
   announce(report: EventReport): void;
 }
 
 /** A last-moment check said no. Nothing is wrong, and the node is looked at again shortly. */
 export class Wait extends Error {
   override readonly name = 'Wait';
+}
+
+/** A live read's answer, or `undefined` if the server has no such kind. */
+export function unlessNotInstalled<T>(read: Promise<T>): Promise<T | undefined> {
+  return read.catch((error: unknown) => {
+    if (isNotInstalled(error)) return undefined;
+    throw error;
+  });
 }
 
 /** Takes or renews a node's lease, or throws. */

@@ -109,7 +109,7 @@ withEachCrd(() => {
       .toHaveCondition('Disabled', { status: true, reason: 'UnsupportedTopology' });
   });
 
-  test("a node's Machine owns its remediation, if they share a namespace", async (t) => {
+  test("a node's Machine owns its remediation, if it is well named and they share a namespace", async (t) => {
     const pool = await newPool(t);
     const machineIn = async (namespace, short) => {
       const metadata = { name: pool.node(short), namespace };
@@ -119,11 +119,14 @@ withEachCrd(() => {
     };
     const machine = await machineIn(MACHINE_API, 'a');
     await machineIn(pool.id, 'b');
+    const annotations = { 'machine.openshift.io/machine': `${MACHINE_API}/..` };
+    await pool.patchNode('c', { metadata: { annotations } });
     await pool.watch({
+      minHealthy: 0,
       remediationTemplate: await pool.template(METAL3, pool.id, { namespace: MACHINE_API }),
     });
-    await Promise.all([pool.fail('a'), pool.fail('b')]);
-    await pool.expectRemediated('a', 'b');
+    await Promise.all(['a', 'b', 'c'].map(pool.fail));
+    await pool.expectRemediated('a', 'b', 'c');
     expect((await pool.objects()).map(({ metadata }) => metadata.ownerReferences.slice(1))).toEqual(
       [
         [
@@ -135,6 +138,7 @@ withEachCrd(() => {
             controller: false,
           },
         ],
+        [],
         [],
       ],
     );

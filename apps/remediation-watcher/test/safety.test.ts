@@ -5,6 +5,7 @@ import { FENCE, SNR } from './crds.ts';
 import { CONTROL_PLANE_NODE, newPool, steps } from './pool.ts';
 import {
   client,
+  cluster,
   kubeconfig,
   putClockForward,
   startBundle,
@@ -38,16 +39,6 @@ withEachCrd(() => {
   describe('one control-plane node at a time', () => {
     const operator = useOperator();
     afterEach(() => operator.proxy.clearFaults());
-
-    test('starts nothing under a pause that the cache has not seen', async (t) => {
-      const pool = await newPool(t);
-      await pool.watch();
-      operator.proxy.holdEvents({ path: '/nodehealthchecks' });
-      await pool.edit({ spec: { pauseRequests: ['now'] } });
-      await pool.addNode('d', 'False', CONTROL_PLANE_NODE);
-      await pool.expectEvent('RemediationSkipped', /has just changed|paused/);
-      expect(await pool.remediated()).toEqual([]);
-    });
 
     test("holds across checks, while one's create is still on its way", async (t) => {
       const pool = await twoControlPlanes(t);
@@ -112,6 +103,21 @@ withEachCrd(() => {
       await change(pool);
       await pool.edit({ spec: { pauseRequests: null } });
       await pool.expectEvent('RemediationSkipped', 'a live read shows that it has changed');
+      expect(await pool.remediated()).toEqual([]);
+    });
+
+    test.for([
+      ['a pause', '/nodehealthchecks', (pool) => pool.edit({ spec: { pauseRequests: ['now'] } })],
+      ['a crossed threshold', NODE_WATCH.path, (pool) => pool.fail('b')],
+    ])('starts nothing under %s', async ([, path, change], t) => {
+      const pool = await newPool(t);
+      const lease = await pool.holdLease('a', 'maintenance');
+      await pool.fail('a');
+      await pool.watch({ minHealthy: 2 });
+      operator.proxy.holdEvents({ path });
+      await change(pool);
+      await client.delete(lease);
+      await pool.expectEvent('RemediationSkipped', /changed|paused/);
       expect(await pool.remediated()).toEqual([]);
     });
 
@@ -248,6 +254,32 @@ describe('nothing starts', () => {
       .toHaveCondition('Ready', { ...unanswered, observedGeneration: 2 });
     expect(await pool.remediated()).toEqual([]);
     outage.clear();
+    await pool.expectRemediated('a');
+  });
+
+  test('while the watch takes its kind for absent, although a create would succeed', async (t) => {
+    const { proxy, stop } = await startOperator();
+    t.onTestFinished(stop);
+    const pool = await newPool(t);
+    await pool.watch();
+    const group = `/apis/${SNR.apiVersion}`;
+    const { resources } = JSON.parse((await cluster.request(group)).body);
+    const templates = resources.filter(({ kind }) => kind !== SNR.kind);
+    const faults = [
+      proxy.answer(({ path }) => path === group, {
+        status: 200,
+        body: JSON.stringify({ resources: templates }),
+      }),
+      proxy.answer({ method: 'GET', path: /selfnoderemediations$/ }, { status: 404, body: '' }),
+    ];
+    proxy.resetConnections({ path: '/selfnoderemediations', watch: true });
+    await expect
+      .poll(pool.check)
+      .toHaveCondition('Ready', { status: false, message: /not installed/ });
+    await pool.fail('a');
+    await pool.expectEvent('RemediationSkipped', /not installed|disabled/);
+    expect(await pool.remediated()).toEqual([]);
+    for (const fault of faults) fault.clear();
     await pool.expectRemediated('a');
   });
 

@@ -44,6 +44,11 @@ const BROKEN = [
   ],
   ['a bad label key', { selector: { matchLabels: { 'a b': 'c' } } }, 'not a valid label key'],
   [
+    '__proto__ as a key',
+    { selector: { matchLabels: { ['__proto__']: 'c' } } },
+    'not a valid label key',
+  ],
+  [
     'In without values',
     { selector: { matchExpressions: [{ key: 'a', operator: 'In' }] } },
     /needs? values/,

@@ -1,4 +1,4 @@
-{{- if .Values.admissionPolicy.enabled }}
+{{- if dig "enabled" true (.Values.admissionPolicy | default dict) }}
 # Deleting a check deletes its remediation objects, and a new selector or template can strand them.
 # This refuses both while the check's status lists a remediation. Pausing is always allowed.
 apiVersion: admissionregistration.k8s.io/v1
