@@ -1,0 +1,72 @@
+// What kubelets, remediators and administrators do.
+import { nameOf, setCondition } from '@deckhands/kit';
+import type { Play, Stage } from '../../scenario.ts';
+import type { Controls } from './controls.ts';
+import {
+  CHECK_NAMES,
+  CONTROL_PLANE,
+  EXCLUDE,
+  inventory,
+  labelsOf,
+  NODES,
+  remediationsIn,
+  statusOf,
+  WORKERS,
+} from './objects.ts';
+
+/** The storm's actions. Most lift a hold, or the operator would rarely be free to act. */
+export function actionsOf(
+  { user, random, history, note }: Stage,
+  hands: Controls,
+): Play['actions'] {
+  const flip = (nodes: readonly [string, ...string[]]) => () =>
+    hands.setReady([random.pick(nodes)], random.chance(0.5), random.chance(0.2) ? 0 : undefined);
+  return {
+    'a worker changes': flip(WORKERS),
+    'a control-plane node changes': flip(CONTROL_PLANE),
+    'the control plane changes at once': () => hands.setReady(CONTROL_PLANE, random.chance(0.4)),
+    'the workers recover': () => hands.setReady(WORKERS, true),
+    'two workers fail': () => hands.setReady(random.shuffled(WORKERS).slice(0, 2), false),
+    'a node is excluded, or no longer': () =>
+      hands.label(random.pick(NODES), { [EXCLUDE]: random.chance(0.3) ? 'true' : null }),
+    'a worker leaves its check, or returns': () =>
+      hands.label(random.pick(WORKERS), { workers: random.chance(0.15) ? null : 'true' }),
+    'a check is paused, or none': () =>
+      random.chance(0.3)
+        ? hands.setPaused([random.pick(CHECK_NAMES)], true)
+        : hands.setPaused(CHECK_NAMES, false),
+    'another operator takes a lease': () => hands.lease(random.pick(NODES), 1),
+    'what is missing is put back': () => hands.restock(),
+    async 'a remediator reports'() {
+      const chosen = random.pick(remediationsIn(history.now));
+      if (!chosen || statusOf(chosen.object, 'Succeeded')) return;
+      const status = random.chance(0.3);
+      const conditions = setCondition([], { type: 'Succeeded', status, reason: 'Reported' });
+      await user.patch(
+        chosen.object,
+        { merge: { status: { conditions } } },
+        { subresource: 'status' },
+      );
+      if (status) await hands.setReady([chosen.node], true);
+    },
+    async recreate() {
+      const object = random.pick(inventory());
+      if (!object) return;
+      note(`The object is ${nameOf(object)}`);
+      await user.delete({ ...object, metadata: { name: '', ...object.metadata } });
+      await user.create(object);
+    },
+  };
+}
+
+/** Leaves two control-plane nodes competing, one worker in need of remediation and one excluded. */
+export async function finish({ history }: Stage, hands: Controls): Promise<void> {
+  const ill = ['cp1', 'cp3', 'w3', 'w4'];
+  await history.caughtUp();
+  await hands.restock();
+  await hands.setPaused(CHECK_NAMES, false);
+  for (const name of NODES) {
+    await hands.label(name, { ...labelsOf(name), [EXCLUDE]: name === 'w4' ? 'true' : null });
+    await hands.setReady([name], !ill.includes(name));
+  }
+}

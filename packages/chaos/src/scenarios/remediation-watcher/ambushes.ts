@@ -1,0 +1,63 @@
+// The races that each safeguard is there for.
+import { listAt, pause } from '@deckhands/kit';
+import type { ProxiedRequest } from '@deckhands/testkit';
+import { within } from '../../faults/fault.ts';
+import type { Play, Stage } from '../../scenario.ts';
+import type { Controls } from './controls.ts';
+import { Check, CHECK_NAMES, Fence, NODES, Reboot, remediationsIn } from './objects.ts';
+
+const PATIENCE_MS = 3000;
+/** Longer than the window in which a past state can justify a write. */
+const STALE_MS = 1700;
+
+const isRemediation = ({ path }: ProxiedRequest): boolean =>
+  [Reboot, Fence].some(({ plural }) => path.endsWith(`/${plural}`));
+
+/** Each ends with every node healthy. */
+export function ambushesOf({ user, history }: Stage, hands: Controls): Play['ambushes'] {
+  const untilListed = (count: number): Promise<boolean> => {
+    const entries = (): unknown[] =>
+      history.now.list(Check).flatMap((check) => listAt(check, ['status', 'unhealthyNodes']));
+    return within(PATIENCE_MS, () => entries().length >= count);
+  };
+  const untilStarted = (count: number): Promise<boolean> =>
+    within(PATIENCE_MS, () => remediationsIn(history.now).length >= count);
+
+  return {
+    async 'all checks start at once, and hear nothing of their creates'(_, proxies) {
+      await hands.setPaused(CHECK_NAMES, true);
+      await hands.setReady(['cp1', 'cp3', 'w3', 'w4', 'w5'], false);
+      await untilListed(5);
+      const faults = proxies.flatMap((proxy) => [
+        proxy.holdEvents(isRemediation),
+        proxy.loseReply((request) => request.method === 'POST' && isRemediation(request)),
+      ]);
+      await hands.setPaused(CHECK_NAMES, false);
+      await untilStarted(3);
+      await pause(350);
+      for (const fault of faults) fault.clear();
+      await hands.setReady(NODES, true);
+    },
+
+    async 'three starts and a removal become wrong, while the cache is behind'(_, proxies) {
+      const waiting = ['w3', 'cp1', 'cp3'];
+      const leases = await Promise.all(waiting.map((node) => hands.lease(node, 60)));
+      // Two checks compete for w2.
+      await hands.setReady([...waiting, 'w2'], false);
+      await Promise.all([untilListed(5), untilStarted(1)]);
+      const faults = proxies.flatMap((proxy) => [
+        proxy.delayEvents({ path: '/nodes' }, STALE_MS + 300),
+        proxy.holdEvents({ path: Check.plural }),
+      ]);
+      await hands.setReady(['w2', 'cp3'], true);
+      await Promise.all([hands.setPaused(['east'], true), pause(50)]);
+      await hands.setReady(['w2', 'w4', 'w5'], false);
+      await pause(STALE_MS);
+      await Promise.all(leases.map((lease) => user.delete(lease)));
+      await pause(450);
+      for (const fault of faults) fault.clear();
+      await hands.setReady(NODES, true);
+      await hands.setPaused(['east'], false);
+    },
+  };
+}
