@@ -20,13 +20,11 @@ export function misconductIn(rig: Rig): string[] {
     ...rig.replicas.flatMap(({ crashes }) => crashes.map((crash) => `it never crashes: ${crash}`)),
     ...bugs.map((line) => `it never panics: ${line}`),
     ...(hasLeaked ? ['no token reaches a log or an object: one did'] : []),
-    ...writesWithoutLease(rig).map(
-      ({ method, path }) => `only the leader writes: ${method} ${path}`,
-    ),
+    ...writesWithoutLease(rig).map((write) => `only the leader writes: ${write}`),
   ];
 }
 
-function writesWithoutLease({ replicas, isElection, isWrite }: Rig): ProxiedRequest[] {
+function writesWithoutLease({ replicas, history, isElection, isWrite }: Rig): string[] {
   const versionOf = ({ reply = '{}' }: ProxiedRequest): number =>
     Number(textAt(JSON.parse(reply), ['metadata', 'resourceVersion']));
   const claims = replicas
@@ -37,13 +35,19 @@ function writesWithoutLease({ replicas, isElection, isWrite }: Rig): ProxiedRequ
     .toSorted((a, b) => versionOf(a.request) - versionOf(b.request));
 
   return replicas.flatMap((writer) =>
-    writer.proxy.matching(isWrite).filter(({ arrivedAt }) => {
-      const latest = claims.findLast(({ replica, request }) =>
-        replica === writer
-          ? request.arrivedAt <= arrivedAt
-          : (request.endedAt ?? Infinity) + SLACK_MS <= arrivedAt,
-      );
-      return latest?.replica !== writer;
-    }),
+    writer.proxy
+      .matching(isWrite)
+      .filter(({ arrivedAt }) => {
+        const latest = claims.findLast(({ replica, request }) =>
+          replica === writer
+            ? request.arrivedAt <= arrivedAt
+            : (request.endedAt ?? Infinity) + SLACK_MS <= arrivedAt,
+        );
+        return latest?.replica !== writer;
+      })
+      .map(({ method, path, arrivedAt }) => {
+        const last = history.changes.findLast(({ at }) => at <= arrivedAt)?.object.metadata;
+        return `after #${last?.resourceVersion}, ${writer.name} sent ${method} ${path}`;
+      }),
   );
 }

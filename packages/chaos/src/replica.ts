@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { imageFlags } from '@deckhands/bench/programs';
 import { pause } from '@deckhands/kit';
 import { startProcess, type Env, type FaultProxy, type TestProcess } from '@deckhands/testkit';
@@ -43,9 +44,13 @@ export class Replica {
     if (child) await (this.#ended.add(child), child.stop(signal));
   }
 
-  /** Stops the present process for as long as `meanwhile` takes. */
+  /**
+   * Stops the present process for as long as `meanwhile` takes. It is stopped while it waits, since
+   * no fence can hold back the one write that is between its check and its system call.
+   */
   async freeze(meanwhile: () => Promise<unknown>): Promise<void> {
     const child = this.processes.at(-1);
+    while (isBusy(child)) await pause(1);
     const from = performance.now();
     child?.signal('SIGSTOP');
     try {
@@ -74,5 +79,14 @@ export class Replica {
       }
       await pause(RESTART_MS, signal);
     }
+  }
+}
+
+function isBusy(child: TestProcess | undefined): boolean {
+  try {
+    return /\) [RD] /.test(readFileSync(`/proc/${child?.pid}/stat`, 'utf8'));
+  } catch {
+    // It has ended.
+    return false;
   }
 }
