@@ -5,7 +5,7 @@ import { DELETED, DELETING } from './teardown.ts';
 import type { Verdict } from './verdict.ts';
 
 /** A run of failed looks. */
-export interface Outage {
+interface Outage {
   readonly doubt: Verdict;
   readonly isPastGrace: boolean;
   readonly isDeleting: boolean;

@@ -4,7 +4,7 @@ import { ESCAPE_ANNOTATION, OPT_IN_LABEL } from './api.ts';
 import { hasCapaFinished, isExternallyManaged, isOptedIn } from './standing.ts';
 
 /** What to do with the finalizer, and why. */
-export type Hold =
+type Hold =
   | { readonly action: 'release' | 'abandon'; readonly why: string }
   | { readonly action: 'wait'; readonly why: string; readonly until: number };
 

@@ -22,7 +22,7 @@ export const identityRef = z.object({
   ]),
   name: shortText,
 });
-export type IdentityRef = z.infer<typeof identityRef>;
+type IdentityRef = z.infer<typeof identityRef>;
 
 const allowedNamespaces = z
   .object({ list: z.array(z.string()).nullish(), selector: labelSelector.nullish() })

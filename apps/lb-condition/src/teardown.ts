@@ -11,7 +11,7 @@ export const DELETED: Verdict = no('Deleted', 'Info');
 const MAX_NAMED = 20;
 
 /** How far a deletion has come. */
-export interface Teardown {
+interface Teardown {
   /** For `LoadBalancerHealthy` and `LoadBalancerReady`, which are about API load balancers alone. */
   readonly api: Verdict;
   readonly released: Verdict;

@@ -20,7 +20,7 @@ export function no(reason: string, severity: Severity, message = ''): Verdict {
 }
 
 /** Why nothing can be said about a cluster's load balancers. */
-export type DoubtReason =
+type DoubtReason =
   | 'InvalidSpec'
   | 'InvalidRecord'
   | 'ClusterUnreadable'

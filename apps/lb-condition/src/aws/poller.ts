@@ -87,7 +87,7 @@ export class Pollers {
       }),
     );
 
-    if (heard.every(({ answer }) => isDenial(answer))) session.suspect();
+    if (heard.every(({ answer }) => isDenial(answer))) void session.renew();
     const endedAt = performance.now();
     for (const { follower, answer, failures } of heard) {
       const isSettled = !('doubt' in answer) && !follower.isInTransition(answer);

@@ -35,7 +35,7 @@ export class Session {
   readonly #sts: STSClient;
   readonly #open = sharedAbortController();
   #latest: { readonly accessKeyId: string; readonly caller: Promise<Caller> } | undefined;
-  #isSuspect = false;
+  #hasCredentials = false;
 
   /** `source` is the session for the same access less its last role. */
   constructor({ region, keys, roles }: Access, source: Session | undefined, timeoutMs: number) {
@@ -63,10 +63,13 @@ export class Session {
     return this.#latest.caller;
   }
 
-  /** Has the next sign-in fetch new credentials. Revoked ones would else be used until they expire. */
-  suspect(): void {
-    this.#isSuspect = true;
-    this.#source?.suspect();
+  /** Replaces the credentials if it can. Revoked ones would otherwise be used until they expire. */
+  async renew(): Promise<void> {
+    await this.#source?.renew();
+    if (!this.#hasCredentials) return;
+    const refresh = (): Promise<Credentials> =>
+      this.#sts.config.credentials({ forceRefresh: true });
+    await inTime(this.patience, refresh).catch(() => {});
   }
 
   close(): void {
@@ -75,11 +78,12 @@ export class Session {
   }
 
   async #credentials(): Promise<Credentials> {
-    const forceRefresh = this.#isSuspect;
-    this.#isSuspect = false;
     try {
-      return await inTime(this.patience, () => this.#sts.config.credentials({ forceRefresh }));
+      const credentials = await inTime(this.patience, () => this.#sts.config.credentials());
+      this.#hasCredentials = true;
+      return credentials;
     } catch (error) {
+      this.#hasCredentials = false;
       if (error instanceof Doubt) throw error;
       const message = `The operator cannot get its own AWS credentials (${codeOf(error)})`;
       throw new Doubt('CredentialsUnavailable', message);
