@@ -4,7 +4,8 @@ import { kindOf, manifest } from '@deckhands/kit';
 import { ClusterRole, ClusterRoleBinding } from '@deckhands/kit/kinds';
 import { HOME } from '../../account.ts';
 import type { Scenario } from '../../scenario.ts';
-import { actionsOn } from './actions.ts';
+import { actionsOf } from './actions.ts';
+import { ambushesOf } from './ambushes.ts';
 import { mistakesOn } from './end-state.ts';
 import { invariantsOver } from './invariants.ts';
 import {
@@ -15,6 +16,7 @@ import {
   StatusAggregate,
 } from './objects.ts';
 import { SETTINGS_ROLE } from './sources.ts';
+import { Users } from './users.ts';
 
 const verbs = ['get', 'list', 'watch'];
 const AGGREGATES = [StatusAggregate, ClusterAggregate];
@@ -31,7 +33,7 @@ export const scenario: Scenario = {
 
   async setUp(stage) {
     const { user, history } = stage;
-    const { actions, finish, restore } = actionsOn(stage);
+    const users = new Users(stage);
     const { metadata } = SETTINGS_ROLE;
     const rights = [
       manifest(ClusterRole, {
@@ -44,10 +46,13 @@ export const scenario: Scenario = {
         subjects: [{ kind: 'ServiceAccount', ...HOME }],
       }),
     ];
-    await Promise.all([restore(), ...[SETTINGS, ...rights].map((object) => user.apply(object))]);
+    await Promise.all([
+      users.restore(),
+      ...[SETTINGS, ...rights].map((object) => user.apply(object)),
+    ]);
     return {
-      actions,
-      finish,
+      ...actionsOf(users, stage),
+      ambushes: ambushesOf(users),
       removable: [kindOf(KUSTOMIZATION), ClusterOperator, StatusAggregate],
       shared: [...AGGREGATES, ClusterOperator].map((kind) => ({ kind, conditions: true })),
       invariants: invariantsOver(history),

@@ -26,12 +26,15 @@ const template = {
   spec: { containers: [{ name: 'app', image: 'app' }] },
 };
 
+export const API = deployment('api');
+export const DNS = kustomization('dns');
+
 /** Objects whose health the users keep changing. */
 export const PARTS: readonly [Part, ...Part[]] = [
-  deployment('api'),
+  API,
   deployment('cart'),
   deployment('web'),
-  kustomization('dns'),
+  DNS,
   kustomization('certificates'),
 ];
 
@@ -49,23 +52,24 @@ function kustomization(name: string): Part {
 
 export const SETTINGS: Manifest = { ...CONFIG_MAP, metadata: { name: 'settings', namespace } };
 
-/** The tenant's aggregates. Users leave `steady` alone, so only a lost right can wake it. */
 export const SHOP: Key = { name: 'shop', namespace };
-export const STEADY: Key = { name: 'steady', namespace };
 /** Each wants the ClusterOperator of its own name. Somebody else may have made that of `rival`. */
 export const PLATFORM: Key = { name: 'platform' };
 export const RIVAL: Key = { name: 'rival' };
+
+/** The aggregates that users keep changing. */
+export const BUSY: readonly [Key, ...Key[]] = [SHOP, PLATFORM, RIVAL];
 
 export function kindAt({ namespace: own }: Key): typeof StatusAggregate {
   return own ? StatusAggregate : ClusterAggregate;
 }
 
-export function aggregateAt(key: Key, sources: readonly JsonObject[], version: number): Manifest {
+export function aggregateAt(key: Key, sources: readonly JsonObject[], version: string): Manifest {
   const spec = {
     sources,
     suspend: false,
     inertia: { degraded: `${DEGRADED_AFTER_MS}ms` },
-    versions: [{ name: 'operator', value: String(version) }],
+    versions: [{ name: 'operator', value: version }],
     ...(!key.namespace && { clusterOperator: { name: key.name, tolerateUnknown: '1s' } }),
   };
   return manifest(kindAt(key), { metadata: key, spec });

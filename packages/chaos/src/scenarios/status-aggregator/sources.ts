@@ -23,7 +23,7 @@ import {
 } from './objects.ts';
 
 /** What something makes of two conditions, once inertia has passed. */
-export interface Health {
+interface Health {
   readonly Available: string;
   readonly Degraded: string;
 }
@@ -118,7 +118,7 @@ export function statusOf(object: AnyObject | undefined, type: string): string {
 }
 
 /** One part by name: a Deployment by the built-in rules, and a Kustomization by CEL. */
-function single(part: Part): Source {
+export function single(part: Part): Source {
   const { apiVersion, kind, metadata } = part;
   const when = "!hasCondition(object, 'Ready', 'True')";
   const hasRules = kind === KUSTOMIZATION.kind;

@@ -1,0 +1,44 @@
+// Races around a new version, which chance would rarely set up.
+import { pause, reference } from '@deckhands/kit';
+import type { Play } from '../../scenario.ts';
+import { API, ClusterAggregate, ClusterOperator, DNS, PLATFORM, RIVAL, SHOP } from './objects.ts';
+import { single, SOUND } from './sources.ts';
+import type { Users } from './users.ts';
+
+/** Longer than an invariant's window. */
+const LONG_AGO_MS = 1700;
+
+export function ambushesOf(users: Users): Play['ambushes'] {
+  return {
+    async 'a part fails unseen, and another while a write is throttled'(_, proxies) {
+      const throttled = { status: 429, headers: { 'retry-after': '2' } };
+      const faults = proxies.flatMap((proxy) => [
+        proxy.holdEvents({ path: '/deployments' }),
+        proxy.answer({ method: 'PATCH', path: `/statusaggregates/${SHOP.name}/` }, throttled, {
+          times: 1,
+        }),
+      ]);
+      await users.report(API, 0);
+      await users.aim(SHOP, [single(DNS)]);
+      await pause(200);
+      await users.report(DNS, 0);
+      await pause(LONG_AGO_MS - 200);
+      await users.aim(PLATFORM, [single(API)]);
+      await pause(500);
+      for (const fault of faults) fault.clear();
+      await users.report(API, 2);
+    },
+
+    async "an earlier leader's version is seen on the ClusterOperator first"(_, proxies) {
+      const faults = proxies.map((proxy) => proxy.holdEvents({ path: '/clusterstatusaggregates' }));
+      const version = await users.aim(RIVAL, SOUND);
+      const name = 'operator';
+      await users.setStatus(reference(ClusterAggregate, RIVAL), {
+        versions: [{ name, value: version }],
+      });
+      await users.setStatus(reference(ClusterOperator, RIVAL), { versions: [{ name, version }] });
+      await pause(300);
+      for (const fault of faults) fault.clear();
+    },
+  };
+}
