@@ -42,7 +42,7 @@ export interface SourceHealth extends HealthHandler {
 }
 
 /** The time, and what a fault's `for: 'degraded'` stands for. */
-export interface Clock {
+interface Clock {
   readonly now: number;
   readonly degradedMs: number;
 }

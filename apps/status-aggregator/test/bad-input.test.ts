@@ -68,18 +68,21 @@ describe.concurrent('a spec', () => {
     ]);
   });
 
-  test('with many namespaces sees just those, in one live read', async () => {
+  test('with many namespaces and an absent kind sees just what it should, live too', async () => {
     const [inside, outside] = await Promise.all([0, 1].map(() => cluster.createNamespace()));
     await createDeployment({ name: 'api', namespace: inside });
     await createDeployment({ name: 'api', namespace: outside }, 0);
     const namespaces = [inside, ...Array.from({ length: 99 }, (_, n) => `absent-${n}`)];
     const aggregate = await createAggregate(
       { name: inside },
-      [{ ...DEPLOYMENTS, namespaces }],
+      [
+        { ...DEPLOYMENTS, namespaces },
+        { name: 'optional', apiVersion: 'absent.example.com/v1', kind: 'Absent', minCount: 0 },
+      ],
       version('A'),
     );
     const { status } = await expectConditions(aggregate, ALL_WELL);
-    expect(status).toMatchObject({ ...version('A'), sources: [{ matched: 1 }] });
+    expect(status).toMatchObject({ ...version('A'), sources: [{ matched: 1 }, { matched: 0 }] });
     expect(running.proxy.matching({ path: '/namespaces/absent-' })).toEqual([]);
   });
 
