@@ -8,10 +8,18 @@ import { GUARD_CRDS, hubs, type Guarded, type Hubs } from './workloads/guards.ts
 import { crdsFor } from './workloads/workload.ts';
 
 const OURS = 'hub-finalizer';
-const AFTER_BURST = 'Release, straight after the drain';
-const AT_REST = 'Release, after a last straggler';
+const AFTER_DRAIN = 'after the drain';
+const AT_REST = 'after a last straggler';
 
-/** From deleting a target's last dependent to seeing the target go, beside a write and a watch. */
+/** Milliseconds until a target is seen to go. */
+interface Release {
+  /** From when its last dependent has gone. */
+  readonly followed: number;
+  /** From sending that dependent's delete, which is one round trip earlier. */
+  readonly withDelete: number;
+}
+
+/** From a target's last dependent going to the target going, beside a write and a watch. */
 export const drain: Suite = {
   name: 'drain',
   description: 'hub-finalizer beside a write and a watch, by dependents',
@@ -27,26 +35,26 @@ export const drain: Suite = {
       cluster.requestCount({ verb: 'PATCH', resource: 'deletionguards', subresource: 'status' });
 
     for (let repeat = 0; repeat < stage.repeats; repeat++) {
-      const [ours, bare]: [number[], number[]] = [[], []];
+      // Until etcd compacts, a list walks every key deleted in its range, at about 0.3 ms for
+      // 1,000. With a namespace of its own, a repeat pays for its own drain and not earlier ones.
+      const home = await cluster.createNamespace();
+      const draining = async (name: string, count: number): Promise<Guarded> =>
+        held(stage, await place.createGuarded(name, count, home));
+
+      const [stragglers, bare]: [Release[], number[]] = [[], []];
       for (const turn of range(Math.min(size, 30))) {
-        const lone = await draining(stage, place, `lone-${repeat}-${turn}`, 1);
+        const lone = await draining(`lone-${repeat}-${turn}`, 1);
         bare.push(await timedAtRest(roundTrip));
-        ours.push(await timedAtRest(() => release(stage, lone)));
+        await timedAtRest(async () => stragglers.push(await release(stage, lone)));
         await client.delete(lone.guard);
       }
-      stage.record(OURS, AT_REST, median(ours), 'ms');
-      stage.record(BARE, AT_REST, median(bare), 'ms');
+      recordReleases(stage, AT_REST, stragglers, median(bare));
 
-      const many = await draining(stage, place, `many-${repeat}`, size);
+      const many = await draining(`many-${repeat}`, size);
       const [writesBefore, cpuBefore] = [await statusWrites(), cpuMs(operator)];
       const began = performance.now();
-      // A server that has just been busy is slower, so the bare side follows a burst as well.
-      const half = Math.ceil(size / 2);
-      await forEach(many.addOns.slice(half), (addOn) => client.delete(addOn));
-      const bareMs = await timed(roundTrip);
-      await forEach(many.addOns.slice(1, half), (addOn) => client.delete(addOn));
-      stage.record(OURS, AFTER_BURST, await timed(() => release(stage, many)), 'ms');
-      stage.record(BARE, AFTER_BURST, bareMs, 'ms');
+      await forEach(many.addOns.slice(1), (addOn) => client.delete(addOn));
+      recordReleases(stage, AFTER_DRAIN, [await release(stage, many)], median(bare));
       stage.record(OURS, 'CPU per dependent', (cpuMs(operator) - cpuBefore) / size, 'ms');
       stage.record(OURS, 'The drain', performance.now() - began, 'ms');
       stage.record(OURS, 'Status writes in it', (await statusWrites()) - writesBefore, 'count');
@@ -56,20 +64,37 @@ export const drain: Suite = {
   }),
 };
 
-/** A target that has been deleted, and is held for this many dependents. */
-async function draining(stage: Stage, place: Hubs, name: string, count: number): Promise<Guarded> {
-  const guarded = await place.createGuarded(name, count);
-  await guarded.reports('Guarded', count);
-  await stage.client.delete(guarded.hub);
-  await guarded.reports('Draining', count);
+function recordReleases(
+  stage: Stage,
+  when: string,
+  releases: readonly Release[],
+  bareMs: number,
+): void {
+  for (const [metric, span] of [
+    [`Release ${when}`, 'followed'],
+    [`Last delete and release ${when}`, 'withDelete'],
+  ] as const) {
+    stage.record(OURS, metric, median(releases.map((each) => each[span])), 'ms');
+    stage.record(BARE, metric, bareMs, 'ms');
+  }
+}
+
+/** Deletes a target, and waits until it is held for all its dependents. */
+async function held({ client }: Stage, guarded: Guarded): Promise<Guarded> {
+  await guarded.reports('Guarded', guarded.addOns.length);
+  await client.delete(guarded.hub);
+  await guarded.reports('Draining', guarded.addOns.length);
   return guarded;
 }
 
-/** Deletes the last dependent, and waits for the target to go. */
-async function release({ client }: Stage, guarded: Guarded): Promise<void> {
+/** Deletes the last dependent, which has gone when the server answers, and waits for the target. */
+async function release({ client }: Stage, guarded: Guarded): Promise<Release> {
   if (!guarded.isHeld()) throw new Error('The target went before its last dependent');
-  const deletions = guarded.addOns.slice(0, 1).map((last) => client.delete(last));
-  await Promise.all([guarded.released(), ...deletions]);
+  const [withDelete, deleteMs] = await Promise.all([
+    timed(() => guarded.released()),
+    timed(() => forEach(guarded.addOns.slice(0, 1), (last) => client.delete(last))),
+  ]);
+  return { followed: withDelete - deleteMs, withDelete };
 }
 
 /** Changes an object of the target's kind, and waits to see that in a watch. */

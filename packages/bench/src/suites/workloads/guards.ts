@@ -34,7 +34,8 @@ export interface Guarded {
 export interface Hubs {
   readonly untilHubs: Until;
   createHub(name: string): Promise<AnyObject>;
-  createGuarded(name: string, dependents: number): Promise<Guarded>;
+  /** The add-ons go in the namespace `home`. Default: beside the hub. */
+  createGuarded(name: string, dependents: number, home?: string): Promise<Guarded>;
 }
 
 /** Prepares {@link Hubs}. */
@@ -46,18 +47,24 @@ export async function hubs(stage: Stage): Promise<Hubs> {
   const createHub = (name: string): Promise<AnyObject> =>
     client.create({ ...HUB, metadata: { namespace, name }, spec: {} });
 
-  async function createGuarded(name: string, dependents: number): Promise<Guarded> {
+  async function createGuarded(
+    name: string,
+    dependents: number,
+    home = namespace,
+  ): Promise<Guarded> {
     const labels = { hub: name };
     const hub = await createHub(name);
     const addOns = await forEach(names(name, dependents), (addOn) =>
-      client.create({ ...ADDON, metadata: { namespace, name: addOn, labels }, spec: {} }),
+      client.create({ ...ADDON, metadata: { namespace: home, name: addOn, labels }, spec: {} }),
     );
     const guard = await client.create({
       ...GUARD,
       metadata: { name: `${namespace}-${name}` },
       spec: {
         target: { ...HUB, namespace, name },
-        dependents: [{ name: 'add-ons', ...ADDON, selector: { matchLabels: labels } }],
+        dependents: [
+          { name: 'add-ons', ...ADDON, namespaces: [home], selector: { matchLabels: labels } },
+        ],
       },
     });
     const seen = await untilHubs(`${name} to exist`, (objects) => objects.has(name));
