@@ -19,7 +19,10 @@ export const FIRST_OBJECTS = [
   guardFor('drain', false),
   guardFor('wait', true),
   guardFor('deny', true),
-  ...['east', 'west', 'north'].map((name) => hubFor(name, ['drain', 'wait', 'deny'])),
+  // A write by another guard would end a race early.
+  hubFor('east', ['drain', 'wait', 'deny']),
+  hubFor('west', ['drain', 'wait']),
+  hubFor('north', ['drain', 'wait', 'deny']),
   hubFor('south', ['drain', 'deny']),
   dependentFor('west', 'awaited', true),
   dependentFor('north', 'awaited', true),
@@ -49,6 +52,18 @@ async function under(
 export function ambushesOf({ user }: Stage): Play['ambushes'] {
   const hub = (name: string): Reference => reference(Hub, { name, namespace: NAMESPACE });
   return {
+    // It comes first, since any status write would bring the edit into the cache.
+    'an edit of a guard that the cache has not seen': (_, proxies) =>
+      under(
+        proxies,
+        (proxy) => [proxy.holdEvents({ path: '/deletionguards' })],
+        async () => {
+          await user.apply(guardFor('drain', true), { force: true });
+          await user.delete(hub('west'));
+          await user.delete(hub('north'));
+        },
+      ),
+
     'a dependent that the cache has not seen': (random, proxies) => {
       const isRefused = random.chance(0.5);
       const list = { path: '/configmaps', watch: false };
@@ -64,17 +79,6 @@ export function ambushesOf({ user }: Stage): Play['ambushes'] {
         },
       );
     },
-
-    'an edit of a guard that the cache has not seen': (_, proxies) =>
-      under(
-        proxies,
-        (proxy) => [proxy.holdEvents({ path: '/deletionguards' })],
-        async () => {
-          await user.apply(guardFor('drain', true), { force: true });
-          await user.delete(hub('west'));
-          await user.delete(hub('north'));
-        },
-      ),
 
     'an exemption, and a mark of its own, that the cache has not seen': (_, proxies) =>
       under(
