@@ -1,10 +1,19 @@
 // What administrators do to a running operator. Each step is repeated while the server is down.
-import { kindText, listAt, pause, textAt } from '@deckhands/kit';
+import {
+  conditionsOf,
+  getCondition,
+  isTerminating,
+  kindText,
+  listAt,
+  pause,
+  textAt,
+  type AnyObject,
+} from '@deckhands/kit';
 import { ClusterRole, CustomResourceDefinition } from '@deckhands/kit/kinds';
 import { waitFor } from '@deckhands/testkit';
 import { EXTRA_ROLE } from '../account.ts';
 import { insist } from '../insist.ts';
-import type { Deck } from './fault.ts';
+import { within, type Deck } from './fault.ts';
 
 /** Changes to the operator's credentials, rights and kinds. */
 export const ADMINISTRATION_FAULTS: Deck = {
@@ -59,7 +68,20 @@ export const ADMINISTRATION_FAULTS: Deck = {
     await insist(`the deletion of ${name}`, () => user.delete(definition));
     await waitFor(`${name} to go`, () => !history.now.get(CustomResourceDefinition, { name }));
     await pause(random.between(200, 1500));
-    await insist(`the return of ${name}`, () => user.apply(definition));
+    await insist(`the return of ${name}`, async () => {
+      await user.apply(definition);
+      const stored = (): AnyObject | undefined =>
+        history.now.get(CustomResourceDefinition, { name });
+      if (await within(4000, () => isEstablished(stored()))) return;
+      // A server that is killed while it establishes a CRD never takes that up again.
+      await user.delete(definition);
+      throw new Error('It was not established');
+    });
     return insist(`${name} to be served`, () => user.resource(kind, { refresh: true }));
   },
 };
+
+function isEstablished(crd: AnyObject | undefined): boolean {
+  const status = getCondition(conditionsOf(crd), 'Established')?.status;
+  return crd !== undefined && status === 'True' && !isTerminating(crd);
+}

@@ -1,4 +1,5 @@
 import { pause } from '@deckhands/kit';
+import type { Answer } from '@deckhands/testkit';
 import type { Random } from '../random.ts';
 import type { Rig } from '../rig.ts';
 
@@ -7,6 +8,9 @@ export type Fault = (rig: Rig, random: Random) => Promise<unknown>;
 
 /** Faults by name. */
 export type Deck = Readonly<Record<string, Fault>>;
+
+/** What a server under load says. */
+export const THROTTLED: Answer = { status: 429, headers: { 'retry-after': '1' } };
 
 /** Waits for a chance that may not come, and says whether it did. */
 export async function within(milliseconds: number, hasCome: () => unknown): Promise<boolean> {

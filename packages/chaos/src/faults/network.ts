@@ -3,7 +3,7 @@ import { guessPlural, pause } from '@deckhands/kit';
 import type { Fault as Injected, FaultProxy, RequestMatcher } from '@deckhands/testkit';
 import type { Random } from '../random.ts';
 import type { Rig } from '../rig.ts';
-import type { Deck } from './fault.ts';
+import { THROTTLED, type Deck } from './fault.ts';
 
 const NOISE = ['leases', 'customresourcedefinitions'];
 
@@ -35,8 +35,7 @@ export const WATCH_FAULTS: Deck = {
 export const REQUEST_FAULTS: Deck = {
   '429': (rig, random) => {
     const throttled = random.chance(0.7) ? rig.isWrite : some(0.7, rig, random);
-    const answer = { status: 429, headers: { 'retry-after': '1' } };
-    return during(rig, random.between(2000, 3000), (proxy) => proxy.answer(throttled, answer));
+    return during(rig, random.between(2000, 3000), (proxy) => proxy.answer(throttled, THROTTLED));
   },
   '5xx': (rig, random) => {
     const status = random.pick([500, 502, 503, 504]);

@@ -2,7 +2,7 @@
 import { pause } from '@deckhands/kit';
 import type { Replica } from '../replica.ts';
 import type { Rig } from '../rig.ts';
-import { within, type Deck, type Fault } from './fault.ts';
+import { THROTTLED, within, type Deck, type Fault } from './fault.ts';
 
 const AMBUSH_MS = 1500;
 
@@ -25,7 +25,8 @@ export const LEADER_FAULTS: Deck = {
   }),
 
   'a leader frozen past its Lease': ofLeader(async (leader, rig) => {
-    const hold = leader.proxy.holdReply((request) => !request.watch && !rig.isElection(request));
+    // So that it wakes with a write to repeat.
+    const hold = leader.proxy.answer(rig.isWrite, THROTTLED);
     await within(AMBUSH_MS, () => hold.hits.length);
     await leader.freeze(async () => {
       hold.clear();
