@@ -1,6 +1,18 @@
 // What the operator asks of the API server.
 import { settleEach } from '@deckhands/kit';
-import { gone, HUB, inPhase, patch, read, READ, remove, rule, test, withReason } from './world.ts';
+import {
+  annotate,
+  gone,
+  HUB,
+  inPhase,
+  patch,
+  read,
+  READ,
+  remove,
+  rule,
+  test,
+  withReason,
+} from './world.ts';
 
 const names = (count: number) => Array.from({ length: count }, (_, index) => `part-${index}`);
 
@@ -98,6 +110,26 @@ test('deletes that keep failing are not all tried', async ({ world, hub, expect 
   expect(new Set(refusals.hits.map(({ path }) => path)).size).toBeLessThan(50);
   refusals.clear();
   await gone(hub);
+});
+
+test('a long run of deletes stops when its target is force-released', async ({
+  world,
+  hub,
+  expect,
+}) => {
+  await settleEach(names(40), (name) => world.part(name));
+  const proxy = await world.startProxied();
+  await world.holding({ dependents: [{ ...world.parts, policy: 'Delete' }] });
+  const slow = proxy.holdReply({ method: 'DELETE' });
+  await remove(hub);
+  await expect.poll(() => slow.hits).toHaveLength(16);
+
+  const checkedBy = Date.now();
+  await annotate(hub, { 'deckhands.dev/force-release': 'true' });
+  await expect.poll(() => Date.now()).toBeGreaterThan(checkedBy + 500);
+  slow.clear();
+  await gone(hub);
+  expect(proxy.matching({ method: 'DELETE' })).toHaveLength(16);
 });
 
 test('targets that share their dependents delete each of them once', async ({ world, expect }) => {
