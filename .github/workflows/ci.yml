@@ -66,7 +66,25 @@ jobs:
       - run: sudo apt-get update -qq && sudo apt-get install -qq prometheus
       - run: npm run test:alerts -w packages/charts
       - run: npm start
+      # A change to one operator does not count as affecting the harness, which has its seed.
+      - run: npm run chaos
+        if: github.event_name == 'pull_request'
       - run: npm run acceptance
+
+  # The other jobs have the oldest Node and the newest Kubernetes.
+  versions:
+    if: github.event_name == 'push'
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: ./.github/actions/setup
+        with:
+          node-version: '24'
+      - run: >-
+          micromamba create --yes --prefix "$RUNNER_TEMP/kubernetes" --channel conda-forge
+          kubernetes-server=1.31 kubernetes-client=1.31
+      - run: KUBEBUILDER_ASSETS="$RUNNER_TEMP/kubernetes/bin" npm test
 
   e2e:
     runs-on: ubuntu-latest
@@ -90,7 +108,7 @@ jobs:
 
   # The one check for a branch rule to require, since the test jobs vary.
   passed:
-    needs: [affected, test, checks, e2e]
+    needs: [affected, test, checks, versions, e2e]
     if: always()
     runs-on: ubuntu-latest
     steps:

@@ -1,11 +1,15 @@
 name: Set up
 description: Installs Node, the npm packages and the pinned Kubernetes programs, and builds
+inputs:
+  node-version:
+    description: By default the oldest that is supported
+    default: '20.19'
 runs:
   using: composite
   steps:
     - uses: actions/setup-node@v6
       with:
-        node-version: '20.19' # The oldest that is supported.
+        node-version: ${{ inputs.node-version }}
         cache: npm
     - uses: mamba-org/setup-micromamba@v2
       with:

@@ -50,7 +50,10 @@ test.each(everyApp)(
 );
 
 test.each([
-  ['packages/kit/src/index.ts', [...everyApp, 'packages/bench', 'packages/demo', 'packages/kit']],
+  [
+    'packages/kit/src/index.ts',
+    [...everyApp, 'packages/bench', 'packages/chaos', 'packages/demo', 'packages/kit'],
+  ],
   ['charts/pause-handler/alerts.yaml', ['apps/pause-handler', 'packages/charts']],
   ['charts/common/settings.yaml', [...everyApp, 'packages/charts']],
   ['docs/running.md', []],
