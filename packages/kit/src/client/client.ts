@@ -140,7 +140,8 @@ export class Client {
         },
         accept: options.metadataOnly ? metadataType('PartialObjectMetadata') : undefined,
       });
-      return watchEvents<T>(response, this.#reading(signal, (timeoutSeconds + 5) * 1000));
+      const silenceSeconds = timeoutSeconds + Math.min(timeoutSeconds, 5);
+      return watchEvents<T>(response, this.#reading(signal, silenceSeconds * 1000));
     });
   }
 

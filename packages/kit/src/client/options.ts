@@ -34,7 +34,7 @@ export interface ListOptions extends SelectOptions {
 export interface WatchOptions extends SelectOptions {
   /** Where to start, from a list. Without it, a server on an old etcd may refuse the watch. */
   readonly resourceVersion?: string;
-  /** When the server ends the watch. 5 s of silence past it is a dead connection. Default: 25 to 35. */
+  /** When the server ends the watch. Silence for as long again, or 5 s, is a dead one. Default: 25 to 35. */
   readonly timeoutSeconds?: number | undefined;
 }
 

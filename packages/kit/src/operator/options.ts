@@ -94,7 +94,7 @@ export interface RunSettings<F extends Flags = Flags> extends CommonSettings<F> 
   readonly leaderElect?: boolean | undefined;
   /** How long a silent leader keeps its Lease. It stops writing after two thirds. Default: 15 s. */
   readonly leaseDurationMs?: number | undefined;
-  /** How long each watch stays open. One that is silent 5 s past that is dead. Default: 25 to 35 s. */
+  /** How long each watch stays open. Reopening finds a dead one. Default: 25 to 35 s. */
   readonly watchTimeoutMs?: number | undefined;
   /** `HOST:PORT` or `:PORT` for `/metrics`. Default: `0`, which is off. */
   readonly metricsBindAddress?: string | undefined;
