@@ -48,8 +48,8 @@ export interface Play {
   /** Kinds that the operator writes, on which another writer keeps marks of its own. */
   readonly shared: readonly { readonly kind: Kind; readonly conditions: boolean }[];
   readonly invariants: Readonly<Record<string, Invariant>>;
-  /** The users' last word once faults have stopped. It is tried again if the server refuses. */
-  readonly finish?: () => Promise<unknown>;
+  /** The users' last word, which must leave the operator work. It is repeated if it throws. */
+  readonly finish: () => Promise<unknown>;
   /** Everything that the operator still has to put right. */
   readonly unsettled: (now: Moment) => readonly string[] | Promise<readonly string[]>;
 }

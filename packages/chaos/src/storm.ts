@@ -11,7 +11,9 @@ import type { Bystander } from './bystander.ts';
 import { ADMINISTRATION_FAULTS } from './faults/administration.ts';
 import type { Deck, Fault } from './faults/fault.ts';
 import { REQUEST_FAULTS, WATCH_FAULTS } from './faults/network.ts';
+import { PARTING_FAULTS } from './faults/parting.ts';
 import { LEADER_FAULTS, SERVER_FAULTS } from './faults/processes.ts';
+import { insist } from './insist.ts';
 import type { Random } from './random.ts';
 import type { Rig } from './rig.ts';
 import type { Play, Trick } from './scenario.ts';
@@ -70,6 +72,14 @@ export async function storm(rig: Rig, bystander: Bystander): Promise<string[]> {
   ]);
   for (const result of results) if (result.status === 'rejected') throw result.reason;
   return played;
+}
+
+/** Has the users finish under one more fault, and returns its name. */
+export async function finish(rig: Rig): Promise<string> {
+  const [name, fault] = rig.random.fork('parting').pick(Object.entries(PARTING_FAULTS)) ?? [];
+  rig.note(`FAULT: ${name}`);
+  await fault?.(rig, () => insist('the users to finish', rig.play.finish));
+  return `fault: ${name}`;
 }
 
 /** Faults in one lane follow each other, and the lanes run side by side. */

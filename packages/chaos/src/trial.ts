@@ -7,7 +7,7 @@ import { Random } from './random.ts';
 import { startRig, type Rig, type Subject } from './rig.ts';
 import type { Invariant, Step } from './scenario.ts';
 import { converge, requireRest } from './settle.ts';
-import { ambush, storm } from './storm.ts';
+import { ambush, finish, storm } from './storm.ts';
 import { transcriptOf, type Line } from './transcript.ts';
 
 /** How one seed went. */
@@ -67,9 +67,9 @@ async function runCourse(rig: Rig, bystander: Bystander): Promise<Course> {
   try {
     await converge(rig);
     course.played.push(...(await ambush(rig)), ...(await storm(rig, bystander)));
-    rig.note('The faults have stopped');
     await insist('the other writer to finish', () => bystander.withdraw(Infinity));
-    if (rig.play.finish) await insist('the users to finish', rig.play.finish);
+    course.played.push(await finish(rig));
+    rig.note('The faults have stopped');
     course.convergenceMs = await converge(rig);
     await requireRest(rig);
   } catch (error) {
