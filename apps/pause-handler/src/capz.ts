@@ -24,7 +24,7 @@ export const CONTROL_PLANE_KINDS: readonly Kind[] = [
 const CLASSIC_KINDS = ['AzureManagedControlPlane', 'AzureCluster', 'AzureManagedMachinePool'];
 
 /** The CAPZ object that controls an ASO object. */
-export interface CapzOwner {
+interface CapzOwner {
   readonly kind: string;
   readonly name: string;
   /** A classic owner saves and restores by annotation. The others use server-side apply. */

@@ -4,9 +4,9 @@ import {
   isTerminating,
   listed,
   listUnlessAbsent,
-  Unavailable,
   nameOf,
   settleEach,
+  Unavailable,
   type Context,
 } from '@deckhands/kit';
 import { DELETE_FOR_MOVE_ANNOTATION } from '@deckhands/kit/kinds';
@@ -14,11 +14,12 @@ import { reachOf } from './choose.ts';
 import { RECHECK_MS, sawAsItIs } from './confirm.ts';
 import type { Situation } from './intent.ts';
 import { parseKindText, setTouchedKinds, touchedKinds } from './kinds.ts';
+import { isStill } from './premises.ts';
 import { HELD_SELECTOR, holdsOf, recordOf } from './record.ts';
-import { readSourceLive, type Source } from './sources.ts';
+import type { Findings } from './report.ts';
+import type { Source } from './sources.ts';
 import type { Outcome } from './standing.ts';
 import { kindProblem, type SurveyedKind } from './survey.ts';
-import type { Findings } from './report.ts';
 
 /** Strikes off the touched kinds that the policy no longer names and has nothing to restore in. */
 export async function forgetKinds(ctx: Context<string>, findings: Findings): Promise<void> {
@@ -37,9 +38,11 @@ export async function forgetKinds(ctx: Context<string>, findings: Findings): Pro
     if (kind.problem?.reason === 'ClusterScoped') remaining.delete(kind.name);
     if (!kind.searched && kind.problem && kind.problem.reason !== 'NotInstalled') continue;
 
-    const sawAll = await ctx.attempt(() => sawAllHolds(ctx, findings, kind, ofKind));
-    if (sawAll instanceof Unavailable) kind.problem = kindProblem(kind.name, sawAll);
-    else if (sawAll && (await areMissing(ctx, vanished))) remaining.delete(kind.name);
+    const isClear = await ctx.attempt(
+      async () => (await sawAllHolds(ctx, findings, kind, ofKind)) && areMissing(ctx, vanished),
+    );
+    if (isClear instanceof Unavailable) kind.problem = kindProblem(kind.name, isClear);
+    else if (isClear) remaining.delete(kind.name);
     else ctx.requeueAfter(RECHECK_MS);
   }
   setTouchedKinds(policy, remaining);
@@ -47,8 +50,9 @@ export async function forgetKinds(ctx: Context<string>, findings: Findings): Pro
 
 async function areMissing(ctx: Context<string>, sources: readonly Source[]): Promise<boolean> {
   const distinct = [...new Map(sources.map((source) => [source.id, source])).values()];
-  const answers = await settleEach(distinct, (source) => readSourceLive(ctx, source));
-  return answers.every((answer) => answer.ok && answer.value.state === 'NotFound');
+  const answers = await settleEach(distinct, (source) => isStill(ctx, source));
+  for (const answer of answers) if (!answer.ok) throw answer.error;
+  return answers.every((answer) => answer.ok && answer.value);
 }
 
 async function sawAllHolds(

@@ -1,5 +1,5 @@
 // Which holds a policy wants, and which it must not let go of.
-import { ensure, isTerminating, kindText, timestamp } from '@deckhands/kit';
+import { isTerminating, kindText } from '@deckhands/kit';
 import type { Policy } from './api.ts';
 import { CAPZ_GROUP, capzOwnerOf } from './capz.ts';
 import type { Intent } from './hold.ts';
@@ -41,21 +41,6 @@ export function causesOf(policy: Policy, sources: readonly Source[]): Map<string
   const paused = sources.filter(({ state }) => state === 'Paused');
   const causes = new Map(paused.map(({ id, why }) => [id, why]));
   return policy.spec.paused ? causes.set(MANUAL, 'The policy has spec.paused') : causes;
-}
-
-/** When each pause began: as its oldest hold says, or else as remembered, or else now. */
-export function startsOf(
-  holds: readonly Holder[],
-  causes: Iterable<string>,
-  remembered: ReadonlyMap<string, string>,
-  now: Date,
-): Map<string, string> {
-  const starts = new Map<string, string>();
-  for (const { cause, since } of holds) {
-    if (since < ensure(starts, cause, () => since)) starts.set(cause, since);
-  }
-  for (const cause of causes) ensure(starts, cause, () => remembered.get(cause) ?? timestamp(now));
-  return starts;
 }
 
 /** Returns the function that decides about each target. */

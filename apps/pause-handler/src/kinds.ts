@@ -57,7 +57,7 @@ function annotate(draft: KubeObject, kinds: Iterable<string>): string[] {
 }
 
 /** What matters of a CRD. */
-export interface Definition {
+interface Definition {
   /** The version in which objects are stored, if it is served. */
   readonly storageVersion: string | undefined;
   /** Whether `clusterctl move` sees the kind. */

@@ -2,18 +2,15 @@
 import { isTerminating, type Context } from '@deckhands/kit';
 import { policyId, type Policy } from './api.ts';
 import { forgetKinds } from './forget.ts';
-import { causesOf, decider, startsOf } from './intent.ts';
+import { causesOf, decider } from './intent.ts';
 import { blockMove, unmovableKinds } from './move.ts';
 import { holdsOf } from './record.ts';
 import { report, type Findings } from './report.ts';
 import { readSource, sourcesOf, type Source, type SourceRef } from './sources.ts';
+import { startsOf } from './starts.ts';
 import { survey } from './survey.ts';
 import type { Switch } from './switches.ts';
 import { writeTargets } from './write.ts';
-
-function newStarts(): { byCause: ReadonlyMap<string, string> } {
-  return { byCause: new Map() };
-}
 
 /** Brings a policy's targets in line with it. A deleted policy wants no holds. */
 export async function pass(
@@ -31,9 +28,7 @@ export async function pass(
   const warnings = policy.spec.blockMove ? unmovableKinds(ctx, found) : [];
 
   const holds = found.targets.flatMap(({ object }) => holdsOf(object, id));
-  const memory = ctx.memory(newStarts);
-  const starts = startsOf(holds, causes.keys(), memory.byCause, ctx.now);
-  memory.byCause = new Map([...starts].filter(([cause]) => causes.has(cause)));
+  const starts = startsOf(ctx, holds, causes, policy.status?.pausedSince);
   const read = (ref: SourceRef): Source => readSource(ctx, ref);
   const situation = { policy, id, sources, causes, read, starts };
 

@@ -91,9 +91,10 @@ async function isCurrent(ctx: Reads, policy: Policy): Promise<boolean> {
   return !hasAnnotation(live, DELETE_FOR_MOVE_ANNOTATION);
 }
 
-async function isStill(ctx: Reads, source: Source): Promise<boolean> {
+/** Whether a source is on the server as it was in the cache. */
+export async function isStill(ctx: Reads, source: Source): Promise<boolean> {
   const { state, isStopped, clusterName, why } = await readSourceLive(ctx, source);
-  if (state === 'Unreadable' && source.state !== state) throw new Error(why);
+  if (state === 'Unreadable' && source.state !== state) throw new Unavailable('Unreadable', why);
   return (
     state === source.state && isStopped === source.isStopped && clusterName === source.clusterName
   );

@@ -23,6 +23,9 @@ export const scalar = z.union(
   'must be text, a number or a boolean',
 );
 
+/** When a pause began. These sort as text. */
+export const startTime = z.iso.datetime({ precision: 0 });
+
 // Loose, so that fields which a later release adds survive a rollback.
 const holder = z.looseObject({
   policy: z.string().max(400),
@@ -33,7 +36,7 @@ const holder = z.looseObject({
       /^(spec\.paused|[-\w]+\.([-a-z0-9.]+\.)?cluster\.x-k8s\.io\/[-a-z0-9]+\/[a-z0-9][-a-z0-9.]*)$/,
       'must be spec.paused, or a source as KIND.GROUP/NAMESPACE/NAME',
     ),
-  since: z.iso.datetime({ precision: 0 }),
+  since: startTime,
 });
 
 const recordV1 = z

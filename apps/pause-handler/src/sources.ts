@@ -51,7 +51,7 @@ export interface Source extends SourceRef {
 }
 
 /** What matters of a source or a Cluster. */
-export interface Facts {
+interface Facts {
   readonly specPaused: boolean;
   /** Who wrote its paused annotation. It is unknown if its record cannot be opened. */
   readonly annotation: 'none' | 'ours' | 'theirs' | 'unknown';

@@ -20,7 +20,7 @@ export interface Outcome {
 export type Obstacle = Pick<Problem, 'reason' | 'message'>;
 
 /** What a target adds to its policy's status. */
-export interface Standing {
+interface Standing {
   readonly counted: 'held' | 'delegated' | undefined;
   readonly problem: Problem | undefined;
 }

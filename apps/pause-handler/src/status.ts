@@ -15,7 +15,7 @@ export interface Problem {
 }
 
 /** A condition's value. */
-export interface Verdict {
+interface Verdict {
   readonly status: ConditionStatus;
   readonly reason: string;
   readonly message: string;

@@ -156,9 +156,7 @@ describe.concurrent('faults', () => {
 
   test('an unreadable source releases nothing', async ({ onTestFinished }) => {
     const box = await behindProxy(onTestFinished, { paused: true });
-    const target = await box.make('Kustomization', 'addons', ofProd);
-    const policy = await box.policy({ source: prod, targets: kustomizations });
-    await box.expectPaused(policy);
+    const { target, policy } = await box.holdAddons({ source: prod });
     const clusters = { path: /\/clusters(\/|$|\?)/ };
     const fault = box.proxy.answer(clusters, { status: 403 });
     box.proxy.resetConnections(clusters);
@@ -173,9 +171,7 @@ describe.concurrent('faults', () => {
 
   test('a cache that is behind on the source releases nothing', async ({ onTestFinished }) => {
     const box = await behindProxy(onTestFinished, { paused: true });
-    const target = await box.make('Kustomization', 'addons', ofProd);
-    const policy = await box.policy({ source: prod, targets: kustomizations });
-    await box.expectPaused(policy);
+    const { target } = await box.holdAddons({ source: prod });
     const slowRead = box.proxy.holdRequest({ method: 'GET', path: '/clusters/prod' });
     await box.setPaused(box.cluster, false);
     await eventually(() => expect(slowRead.hits).not.toHaveLength(0));
@@ -327,9 +323,7 @@ describe.concurrent('faults', () => {
     onTestFinished,
   }) => {
     const box = await behindProxy(onTestFinished, { paused: true });
-    const target = await box.make('Kustomization', 'addons', ofProd);
-    const policy = await box.policy({ source: prod, targets: kustomizations });
-    await box.expectPaused(policy);
+    const { target, policy } = await box.holdAddons({ source: prod });
     await box.client.delete(box.cluster);
     await box.expectCondition(policy, 'Paused', 'Unknown', 'SourceNotFound');
     const lag = box.proxy.holdEvents({ path: '/clusters' });

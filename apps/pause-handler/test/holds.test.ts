@@ -3,6 +3,7 @@ import {
   addons,
   annotation,
   CLUSTER_NAME,
+  eventually,
   ofProd,
   PAUSED,
   POLICY,
@@ -181,9 +182,7 @@ describe.concurrent('holders', () => {
 describe.concurrent('during a pause', () => {
   test('Git reverting the switch is reported, and the edit stays (fluxcd/flux2#3462)', async () => {
     const box = await shared.sandbox();
-    const target = await box.make('Kustomization', 'addons');
-    const policy = await box.policy({ paused: true, targets: [addons] });
-    await box.expectPaused(policy);
+    const { target, policy } = await box.holdAddons();
     const { apiVersion, kind, spec } = target;
     const metadata = { name: 'addons', namespace: box.namespace };
     await box.client.apply(
@@ -215,11 +214,13 @@ describe.concurrent('during a pause', () => {
     expect(annotation(await box.get(target), POLICY)).toBe('detach-on-delete');
   });
 
-  test('a record that is removed gives a warning', async () => {
+  test('a writer that keeps removing the record gets a warning, and then no answer for a while', async () => {
     const box = await shared.sandbox();
-    const target = await box.make('Kustomization', 'addons');
-    await box.expectPaused(await box.policy({ paused: true, targets: [addons] }));
-    await box.annotate(target, { [RECORD]: null });
+    const { target, policy } = await box.holdAddons();
+    await eventually(async () => {
+      await box.annotate(target, { [RECORD]: null });
+      expect(await box.get(policy)).toHaveCondition('Paused', { message: /removed its record/ });
+    });
     await box.expectEvent('RecordLost', /addons/);
   });
 

@@ -17,9 +17,7 @@ const retired = { ...addons, apiVersion: 'kustomize.toolkit.fluxcd.io/v0' };
 async function heldForVanishedCluster() {
   const box = await shared.sandbox();
   const cluster = await box.make('Cluster', 'prod', { spec: { paused: true } });
-  const target = await box.make('Kustomization', 'addons');
-  const policy = await box.policy({ source: prod, targets: [addons] });
-  await box.expectPaused(policy);
+  const { target, policy } = await box.holdAddons({ source: prod });
   await box.client.delete(cluster);
   return { box, target, policy };
 }
@@ -167,9 +165,7 @@ describe.concurrent('reach', () => {
 
   test('a malformed selector is named, releases nothing, and does not block deletion', async () => {
     const box = await shared.sandbox();
-    const target = await box.make('Kustomization', 'addons');
-    const policy = await box.policy({ paused: true, targets: [addons] });
-    await box.expectPaused(policy);
+    const { target, policy } = await box.holdAddons();
     const selector = { matchLabels: { 'no spaces': 'x' } };
     await box.patch(policy, { spec: { targets: [rule('Kustomization', { selector })] } });
     const broken = await box.expectCondition(policy, 'Paused', 'Unknown');
@@ -203,9 +199,7 @@ describe.concurrent('reach', () => {
 
   test('a version that is not served keeps its holds during the pause, and ends them after', async () => {
     const box = await shared.sandbox();
-    const target = await box.make('Kustomization', 'addons');
-    const policy = await box.policy({ paused: true, targets: [addons] });
-    await box.expectPaused(policy);
+    const { target, policy } = await box.holdAddons();
     await box.patch(policy, { spec: { targets: [retired] } });
     await box.expectCondition(policy, 'Paused', false, 'VersionNotServed');
     expect(await box.suspendOf(target)).toBe(true);
@@ -246,9 +240,7 @@ describe.concurrent('reach', () => {
   test('while a kind cannot be searched, a source takes over from a manual hold', async () => {
     const box = await shared.sandbox();
     const cluster = await box.make('Cluster', 'prod');
-    const target = await box.make('Kustomization', 'addons');
-    const policy = await box.policy({ source: prod, paused: true, targets: [addons] });
-    await box.expectPaused(policy);
+    const { target, policy } = await box.holdAddons({ source: prod, paused: true });
     await box.patch(policy, { spec: { targets: [retired] } });
     await box.expectCondition(policy, 'Paused', false, 'VersionNotServed');
     await box.setPaused(cluster, true);

@@ -128,6 +128,13 @@ export async function sandbox(cluster, client, existing) {
     expectCondition,
     policy: (spec, name = 'policy', metadata = {}) =>
       make('PausePolicy', name, { spec, ...metadata }),
+    /** Makes the Kustomization addons, and waits until a policy holds it. */
+    async holdAddons(spec = { paused: true }) {
+      const target = await make('Kustomization', 'addons', ofProd);
+      const policy = await make('PausePolicy', 'policy', { spec: { targets: [addons], ...spec } });
+      await expectCondition(policy, 'Paused', true, 'Paused');
+      return { target, policy };
+    },
     setPaused: (object, paused) => patch(object, { spec: { paused } }),
     annotate: (object, annotations) => patch(object, { metadata: { annotations } }),
     setStatus: (object, status) =>
