@@ -1,0 +1,86 @@
+// The right state at rest.
+import {
+  conditionsOf,
+  entry,
+  getCondition,
+  isTerminating,
+  jsonEqual,
+  nameOf,
+  valueAt,
+  type AnyObject,
+} from '@deckhands/kit';
+import { BLOCK_MOVE_ANNOTATION } from '@deckhands/kit/kinds';
+import type { Moment } from '../../history/moment.ts';
+import {
+  annotationOf,
+  causesOf,
+  holdersOf,
+  idOf,
+  isAsUserLeftIt,
+  isPaused,
+  MANUAL,
+  policiesIn,
+  specOf,
+  targetsIn,
+} from './oracle.ts';
+
+/** Every target and policy that is not yet as the Clusters and specs say. */
+export function unsettled(now: Moment): string[] {
+  const differences = (object: AnyObject, facts: Facts): string[] =>
+    Object.entries(facts)
+      .filter(([, [actual, right]]) => !jsonEqual(actual, right))
+      .map(
+        ([what, pair]) =>
+          `${nameOf(object)}: ${what} is ${pair.map((each) => JSON.stringify(each)).join(', not ')}`,
+      );
+  return [
+    ...targetsIn(now).flatMap((target) => differences(target, ofTarget(target, now))),
+    ...policiesIn(now).flatMap((policy) => differences(policy, ofPolicy(policy, now))),
+  ];
+}
+
+type Facts = Record<string, readonly [actual: unknown, right: unknown]>;
+
+function ofTarget(target: AnyObject, now: Moment): Facts {
+  const holding = policiesIn(now).filter((policy) => causesOf(policy, now, target).length > 0);
+  const holds = holding.flatMap((policy) =>
+    causesOf(policy, now, target).map((cause) => `${idOf(policy)} ${cause}`),
+  );
+  const isEnforced = holding.some((policy) => specOf(policy).onOverride === 'Enforce');
+  const isRight =
+    holds.length === 0
+      ? isAsUserLeftIt(target)
+      : isPaused(target) || (!isEnforced && isAsUserLeftIt(target));
+  return {
+    holders: [
+      holdersOf(target)
+        .map(({ policy, cause }) => `${policy} ${cause}`)
+        .toSorted(),
+      holds.toSorted(),
+    ],
+    label: [entry(target.metadata.labels, 'deckhands.dev/pause-held') === 'true', holds.length > 0],
+    'the switch being right': [isRight, true],
+  };
+}
+
+function ofPolicy(policy: AnyObject, now: Moment): Facts {
+  const causes = causesOf(policy, now);
+  const asked = targetsIn(now).filter((target) => causesOf(policy, now, target).length > 0);
+  const reason =
+    causes.length === 0 ? 'NotPaused' : asked.every(isPaused) ? 'Paused' : 'Overridden';
+  const isClear = reason === 'Paused' && causes.some((cause) => cause !== MANUAL);
+  const [paused, ready] = ['Paused', 'Ready'].map((type) =>
+    getCondition(conditionsOf(policy), type),
+  );
+  return {
+    terminating: [isTerminating(policy), false],
+    generation: [paused?.observedGeneration, policy.metadata.generation],
+    Paused: [paused?.reason, reason],
+    Ready: [ready?.reason, reason === 'Overridden' ? reason : 'AsExpected'],
+    held: [valueAt(policy, ['status', 'held']), asked.filter(isPaused).length],
+    'block-move': [
+      annotationOf(policy, BLOCK_MOVE_ANNOTATION) !== undefined,
+      specOf(policy).blockMove && !isClear,
+    ],
+  };
+}
