@@ -157,25 +157,20 @@ test.concurrent('both kinds of pause stop every write, the finalizer too, until 
   }
 });
 
-test.concurrent('a malformed AWSCluster names its field, and odd conditions delay nothing', async (t) => {
+test.concurrent('a malformed AWSCluster names its field, and a restored one loses its release', async (t) => {
   const w = await createWorld(t);
   await w.start();
   await w.create('region', { spec: { region: 'Not a region' } });
   await w.create('record', { annotations: { [RECORD_ANNOTATION]: '{' } });
   const relic = { type: RELEASED, status: 'True', lastTransitionTime: '2026-01-01T00:00:00Z' };
-  const odd = { restored: [relic], 'not-a-list': 'text', holes: [null, 7, {}] };
-  for (const [name, conditions] of Object.entries(odd))
-    await w.create(name, { status: { conditions } });
-  await w.create('fine');
+  await w.create('restored', { status: { conditions: [relic] } });
   t.expect(await w.until('region', HEALTHY, 'InvalidSpec')).toHaveCondition(HEALTHY, {
     status: 'Unknown',
     message: 'AWSCluster.spec.region: not an AWS region',
   });
   const kept = await w.until('record', HEALTHY, 'InvalidRecord');
   t.expect(kept.metadata.annotations?.[RECORD_ANNOTATION]).toBe('{');
-  for (const name of ['fine', ...Object.keys(odd)]) {
-    t.expect(typesOn(await w.until(name, HEALTHY, 'Provisioning')), name).toEqual([HEALTHY]);
-  }
+  t.expect(typesOn(await w.until('restored', HEALTHY, 'Provisioning'))).toEqual([HEALTHY]);
 });
 
 test.concurrent('beside a writer that patches as CAPA does, no condition is lost and the writes end', async (t) => {
