@@ -51,7 +51,7 @@ export function ambushesOf(
         overtake(
           proxies,
           depot,
-          () => cloud.remove(depot, 'target'),
+          () => cloud.remove(depot, 'api'),
           () => users.put(depot, PAUSE, ''),
         ),
       ]);

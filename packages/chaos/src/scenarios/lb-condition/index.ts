@@ -22,9 +22,10 @@ export const scenario: Scenario = {
 
   async setUp({ user, random, history, note, defer }) {
     const sites = [...SITES, FORSAKEN];
-    const objects = [...world.SURROUNDINGS, ...sites.map(world.awsClusterAt)];
-    const [moto] = await Promise.all([startMoto(), ...objects.map((object) => user.apply(object))]);
-    defer(() => moto.stop());
+    const objects = [...world.SURROUNDINGS, ...[...sites, world.UNBUILT].map(world.awsClusterAt)];
+    const starting = startMoto();
+    defer(async () => (await starting).stop());
+    const [moto] = await Promise.all([starting, ...objects.map((object) => user.apply(object))]);
     const link = await startAwsLink(moto);
     defer(() => link.proxy.stop());
     const cloud = new Cloud(moto, note);

@@ -52,6 +52,9 @@ export const FORSAKEN: Site = {
   identity: 'steady',
 };
 
+/** Users leave it alone, and it never gets its load balancer. */
+export const UNBUILT: Site = { ...FORSAKEN, name: 'plot', region };
+
 export const SITES = [
   { name: 'shop', region, type: 'classic', isExternal: false, identity: 'steady' },
   { name: 'blog', region, type: 'nlb', isExternal: false, identity: 'wandering' },
