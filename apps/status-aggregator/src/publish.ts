@@ -85,8 +85,9 @@ async function write(draft: WithoutSpec, wanted: Publication, ctx: Context): Pro
   const { name } = wanted;
   let target = ctx.get(ClusterOperator, name);
   if (!target) {
-    // Making it again would fight the garbage collector.
-    if (draft.metadata.deletionTimestamp) {
+    // If the aggregate is going or has gone, making it again would fight the garbage collector.
+    const live = await liveAggregate(draft, ctx);
+    if (!live || live.metadata.deletionTimestamp) {
       throw new TerminalError('Terminating', 'The aggregate is being deleted');
     }
     const labels = { 'app.kubernetes.io/managed-by': 'status-aggregator' };
@@ -113,8 +114,16 @@ async function write(draft: WithoutSpec, wanted: Publication, ctx: Context): Pro
 }
 
 /** A new leader's cache may hold an aggregate older than its ClusterOperator, with older versions. */
-async function isStored({ metadata, status }: WithoutSpec, ctx: Context): Promise<boolean> {
+async function isStored(draft: WithoutSpec, ctx: Context): Promise<boolean> {
   if (ctx.planning) return true;
+  const live = await liveAggregate(draft, ctx);
+  return live !== undefined && jsonEqual(live.status?.versions, draft.status?.versions);
+}
+
+async function liveAggregate(
+  { metadata }: WithoutSpec,
+  ctx: Context,
+): Promise<WithoutSpec | undefined> {
   const live = await ctx.live.get(ClusterStatusAggregate, metadata);
-  return live?.metadata.uid === metadata.uid && jsonEqual(live.status?.versions, status?.versions);
+  return live?.metadata.uid === metadata.uid ? live : undefined;
 }

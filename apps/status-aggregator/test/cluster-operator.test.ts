@@ -229,6 +229,21 @@ test('a version does not go back to that of an aggregate that the cache holds to
   expect(status.versions).toEqual([{ name: 'operator', version: 'B' }]);
 });
 
+test('none is made for an aggregate that has gone unseen', async () => {
+  const { name, aggregate, published } = await publishing();
+  const hold = running.proxy.holdEvents({ path: '/clusterstatusaggregates' });
+  onTestFinished(() => hold.clear());
+  const requests = (method: string, path: string) => running.proxy.matching({ method, path });
+  const created = requests('POST', '/clusteroperators').length;
+  await client.delete(aggregate);
+  // The run ends by trying to say why it has published nothing.
+  await expect
+    .poll(() => requests('PATCH', `/clusterstatusaggregates/${name}/`).at(-1).body)
+    .toContain('Terminating');
+  expect(requests('POST', '/clusteroperators')).toHaveLength(created);
+  expect(await read(published)).toBeUndefined();
+});
+
 test('without its CRD an aggregate is still judged, and publishes when the CRD arrives', async () => {
   const { deployment, aggregate, published } = await publishing();
   const name = 'clusteroperators.config.openshift.io';

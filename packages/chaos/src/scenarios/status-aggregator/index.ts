@@ -56,8 +56,11 @@ export const scenario: Scenario = {
       removable: [kindOf(KUSTOMIZATION), ClusterOperator, StatusAggregate],
       shared: [...AGGREGATES, ClusterOperator].map((kind) => ({ kind, conditions: true })),
       invariants: invariantsOver(history),
-      unsettled: (now) =>
-        AGGREGATES.flatMap((kind) => now.list(kind)).flatMap((each) => mistakesOn(each, now)),
+      async unsettled(now) {
+        await users.collectGarbage();
+        const aggregates = AGGREGATES.flatMap((kind) => now.list(kind));
+        return aggregates.flatMap((each) => mistakesOn(each, now));
+      },
     };
   },
 };

@@ -48,22 +48,26 @@ export class Users {
     await this.#stage.user.patch(object, { merge: { status } }, { subresource: 'status' });
   }
 
-  /** Makes whatever is missing, and plays the garbage collector. */
+  /** Makes whatever is missing. */
   async restore(): Promise<void> {
-    const {
-      user,
-      history: { now },
-    } = this.#stage;
-    const orphans = now.list(ClusterOperator).filter((published) => {
-      const owner = controllerOf(published);
-      return owner && now.get(ClusterAggregate, owner)?.metadata.uid !== owner.uid;
-    });
+    const { now } = this.#stage.history;
     const parts = PARTS.filter((part) => !now.get(kindOf(part), part.metadata));
     const aggregates = FIRST_AGGREGATES.filter(([key]) => !now.get(world.kindAt(key), key));
     await Promise.all([
-      ...orphans.map((orphan) => user.delete(orphan)),
+      this.collectGarbage(),
       ...parts.map((part) => this.report(part, 2)),
       ...aggregates.map(([key, sources]) => this.aim(key, sources)),
     ]);
+  }
+
+  /** Plays the garbage collector, which would be slow to notice a reinstalled CRD. */
+  async collectGarbage(): Promise<void> {
+    const { user, history } = this.#stage;
+    for (const published of history.now.list(ClusterOperator)) {
+      const owner = controllerOf(published);
+      const isOrphan =
+        owner && history.now.get(ClusterAggregate, owner)?.metadata.uid !== owner.uid;
+      if (isOrphan) await user.delete(published);
+    }
   }
 }
