@@ -1,12 +1,12 @@
 // The live reads that come before a write, shared by the targets of one pass.
-import { jsonEqual, kindOf } from '@deckhands/kit';
+import { jsonEqual, kindOf, Recent } from '@deckhands/kit';
 import { DeletionGuard, type Guard, type GuardContext } from './api.ts';
 import type { Census } from './dependents.ts';
 import { targetLens } from './targets.ts';
 import type { Observed } from './views.ts';
 
-/** How old a live read may be when it is used again. */
-const SHELF_LIFE_MS = 500;
+/** A check that takes longer is made again. */
+const SLOW_CHECK_MS = 500;
 const MAX_SLOW_CHECKS = 3;
 
 /** What the server itself says. */
@@ -40,33 +40,26 @@ export function evidenceFor(ctx: GuardContext, guard: DeletionGuard, cached: Cen
   }
   async function confirmPromptly(target: Observed): Promise<boolean> {
     for (let checks = 1; ; checks++) {
-      const staleAt = Date.now() + SHELF_LIFE_MS;
+      const staleAt = Date.now() + SLOW_CHECK_MS;
       if (!(await confirm(target, isGuardCurrent))) return false;
       // One answer ages while the other read is throttled.
       if (Date.now() < staleAt || checks === MAX_SLOW_CHECKS) return true;
     }
   }
 
-  const sharedGuardCheck = perishable(isGuardCurrent);
+  const guardCheck = new Recent(isGuardCurrent);
+  const census = new Recent(() => cached.live());
   return {
-    confirm: (target) => confirm(target, sharedGuardCheck),
-    recheck: (target) => perishable(() => confirmPromptly(target)),
-    census: perishable(() => cached.live()),
+    confirm: (target) => confirm(target, () => guardCheck.fresh()),
+    recheck(target) {
+      const check = new Recent(() => confirmPromptly(target));
+      return () => check.fresh();
+    },
+    census: () => census.fresh(),
   };
 }
 
 /** Whether a guard would see no difference between a whole object and a target that it judged. */
 export function isAsJudged(live: Observed, target: Observed, guard: Guard): boolean {
   return jsonEqual(targetLens(guard).project(live), target);
-}
-
-/** Reads on first use, and again once the answer has aged. */
-function perishable<T>(read: () => Promise<T>): () => Promise<T> {
-  let answer: Promise<T> | undefined;
-  let staleAt = Infinity;
-  return () => {
-    if (answer && Date.now() < staleAt) return answer;
-    staleAt = Infinity;
-    return (answer = read().finally(() => (staleAt = Date.now() + SHELF_LIFE_MS)));
-  };
 }

@@ -1,5 +1,5 @@
 // Compares what a run read with the server, so that a cache which is behind decides nothing.
-import { ensure, jsonEqual, messageOf, settleEach, type Reads } from '@deckhands/kit';
+import { ensure, jsonEqual, messageOf, Recent, settleEach, type Reads } from '@deckhands/kit';
 import type { Step } from './hold.ts';
 import type { Decision, Situation } from './intent.ts';
 import { premisesOf, type Premise } from './premises.ts';
@@ -9,15 +9,8 @@ import type { Observed } from './switches.ts';
 /** How soon to look again when the cache is behind, in case nothing else says that it caught up. */
 export const RECHECK_MS = 500;
 
-/** How long an answer serves final steps before it is read again. */
-const FRESH_MS = 500;
 /** How often to ask at most, if some answers grow old while others are awaited. */
 const MAX_ROUNDS = 3;
-
-interface Answer {
-  readonly obstacle: Promise<Obstacle | undefined>;
-  expiry: number;
-}
 
 /** Whether a step cannot be taken back: it lets a target run, or overwrites somebody's edit. */
 export function isFinal({ action, dropped }: Step): boolean {
@@ -38,33 +31,28 @@ export function confirmer(
   situation: Situation,
 ): (decision: Decision, step: Step) => Promise<Obstacle | undefined> {
   const premisesFor = premisesOf(ctx, situation);
-  const answers = new Map<string, Answer>();
-  const isStale = ({ about }: Premise): boolean =>
-    performance.now() >= (answers.get(about)?.expiry ?? Infinity);
-
-  const read = ({ about, holds }: Premise): Answer => {
-    const obstacle = holds()
-      .then(
-        (isSo) => (isSo ? undefined : changed(about)),
-        (error: unknown) => ({ reason: 'NotConfirmed', message: messageOf(error) }),
-      )
-      .finally(() => (answer.expiry = performance.now() + FRESH_MS));
-    const answer: Answer = { obstacle, expiry: Infinity };
-    return answer;
-  };
+  const answers = new Map<string, Recent<Obstacle | undefined>>();
+  const answerTo = (premise: Premise): Recent<Obstacle | undefined> =>
+    ensure(answers, premise.about, () => new Recent(() => obstacleTo(premise)));
 
   return async (decision, step) => {
-    const premises = premisesFor(decision, step);
-    const isTooOld = (premise: Premise): boolean => isFinal(step) && isStale(premise);
+    const needed = premisesFor(decision, step).map(answerTo);
     for (let round = 1; ; round++) {
-      const results = await settleEach(premises, (premise) => {
-        if (isTooOld(premise)) answers.delete(premise.about);
-        return ensure(answers, premise.about, () => read(premise)).obstacle;
-      });
+      const results = await settleEach(needed, (each) =>
+        isFinal(step) ? each.fresh() : each.last(),
+      );
       const obstacle = results.map((each) => (each.ok ? each.value : undefined)).find(Boolean);
-      if (obstacle || round === MAX_ROUNDS || !premises.some(isTooOld)) return obstacle;
+      const isTooOld = isFinal(step) && needed.some(({ isStale }) => isStale);
+      if (obstacle || round === MAX_ROUNDS || !isTooOld) return obstacle;
     }
   };
+}
+
+function obstacleTo({ about, holds }: Premise): Promise<Obstacle | undefined> {
+  return holds().then(
+    (isSo) => (isSo ? undefined : changed(about)),
+    (error: unknown) => ({ reason: 'NotConfirmed', message: messageOf(error) }),
+  );
 }
 
 /**

@@ -2,11 +2,11 @@
 import {
   hasAnnotation,
   identityView,
-  isNotInstalled,
   kindText,
   listUnlessAbsent,
   textAt,
   Unavailable,
+  unlessNotInstalled,
   WATCHED,
   type Kind,
   type KubeObject,
@@ -72,13 +72,8 @@ async function otherShards(
 ): Promise<(holder: Holder) => boolean> {
   const others = new Set<string>();
   for (const kind of [PausePolicy, ClusterPausePolicy]) {
-    const all = await ctx.live
-      .list(identityView<KubeObject>(kind), { namespace: WATCHED })
-      .catch((error: unknown) => {
-        if (isNotInstalled(error)) return [];
-        throw error;
-      });
-    for (const policy of all) others.add(policyId(policy));
+    const read = ctx.live.list(identityView<KubeObject>(kind), { namespace: WATCHED });
+    for (const policy of (await unlessNotInstalled(read)) ?? []) others.add(policyId(policy));
   }
   for (const policy of ours) others.delete(policyId(policy));
   return ({ policy }) => others.has(policy);

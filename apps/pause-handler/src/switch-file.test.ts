@@ -34,19 +34,28 @@ test("a kind's own switch comes before its group's", () => {
   ]);
 });
 
-test('any value comes through as it was written, in YAML or JSON, with either line ending', () => {
-  const value = fc.oneof(fc.string({ unit: 'grapheme' }), fc.integer(), fc.boolean());
+test('any value comes through as it was written, in YAML or JSON, with any line ending', () => {
+  const value = fc.oneof(
+    fc.string({ unit: 'grapheme' }).filter((text) => !/[‘“\u00a0]/.test(text)),
+    fc.integer(),
+    fc.boolean(),
+  );
   const format = fc.constantFrom(JSON.stringify, (content) =>
     stringify(content, { version: '1.1' }),
   );
   fc.assert(
-    fc.property(value, format, fc.constantFrom('\n', '\r\n'), (given, write, ending) => {
+    fc.property(value, format, fc.constantFrom('\n', '\r\n', '\r'), (given, write, ending) => {
       const text = write({
         switches: [{ group: 'a.io', kind: 'A', field: 'spec.a', value: given }],
       });
       expect(parseSwitches(text.replaceAll('\n', ending))[0].value).toBe(given);
     }),
   );
+});
+
+test('a curly quote or a no-break space is refused by name, and not taken for part of a value', () => {
+  expect(() => parseSwitches('switches:\n  - value: “true”')).toThrow('curly quote at line 2');
+  expect(() => parseSwitches('switches:\u00a0[]')).toThrow('no-break space at line 1');
 });
 
 test('no content gives a switch outside spec and the annotations', () => {

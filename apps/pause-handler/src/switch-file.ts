@@ -1,6 +1,6 @@
 // The switches that an administrator adds with --switches.
 import { readFile } from 'node:fs/promises';
-import { kindText, messageOf, parse, qualifiedName } from '@deckhands/kit';
+import { kindText, messageOf, parse, pastingMistake, qualifiedName } from '@deckhands/kit';
 import * as yaml from 'yaml';
 import * as z from 'zod';
 import { scalar } from './record.ts';
@@ -48,7 +48,10 @@ const switchFile = z.strictObject(
   },
 );
 
-function contentOf(text: string): unknown {
+function contentOf(given: string): unknown {
+  const text = given.replaceAll(/\r\n?/g, '\n');
+  const mistake = pastingMistake(text);
+  if (mistake) throw new Error(mistake);
   // Kubernetes and Helm read YAML 1.1, where `yes` is true.
   const document = yaml.parseDocument(text, { version: '1.1' });
   const [problem] = [...document.errors, ...document.warnings];

@@ -1,5 +1,5 @@
 // Live reads before what cannot be undone, for which the cache's word is not enough. Each may throw `Wait`.
-import { compileSelector, type Reads } from '@deckhands/kit';
+import { compileSelector, unlessNotInstalled, type Reads } from '@deckhands/kit';
 import { Node, Pod, PodDisruptionBudget } from '@deckhands/kit/kinds';
 import { ETCD_NAMESPACE, quorumProblem, turnProblem, type Claim } from './control-plane.ts';
 import { illnessOf, isDue, isExcluded, isLeftToPlatform } from './health.ts';
@@ -7,7 +7,7 @@ import { ClusterVersions } from './openshift.ts';
 import type { Removal, Start } from './pass.ts';
 import { listLive, remediationKinds } from './read-remediations.ts';
 import { Checks, nodeFields, type NodeFields } from './views.ts';
-import { unlessNotInstalled, Wait, type Worksite } from './worksite.ts';
+import { Wait, type Worksite } from './worksite.ts';
 
 /** Reads that took longer than this say too little about the present. */
 const SLOWEST_READS_MS = 5000;

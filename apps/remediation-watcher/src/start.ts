@@ -7,6 +7,7 @@ import {
   parseKey,
   setAnnotation,
   timestamp,
+  unlessNotInstalled,
   type Identity,
 } from '@deckhands/kit';
 import { confirmControlPlane, confirmStart } from './confirm.ts';
@@ -16,7 +17,7 @@ import { TIMED_OUT } from './names.ts';
 import { Machine } from './openshift.ts';
 import type { Start } from './pass.ts';
 import { remediationObject, withoutValues } from './templates.ts';
-import { holdLease, unlessNotInstalled, Wait, type Worksite } from './worksite.ts';
+import { holdLease, Wait, type Worksite } from './worksite.ts';
 
 /** Creates a step's remediation object, or throws. */
 export function start(site: Worksite, action: Start, because: string): Promise<void> {

@@ -2,7 +2,6 @@
 import {
   isAlreadyExists,
   isNotFound,
-  isNotInstalled,
   manifest,
   ownerReference,
   type Context,
@@ -31,14 +30,6 @@ export interface Worksite {
 /** A last-moment check said no. Nothing is wrong, and the node is looked at again shortly. */
 export class Wait extends Error {
   override readonly name = 'Wait';
-}
-
-/** A live read's answer, or `undefined` if the server has no such kind. */
-export function unlessNotInstalled<T>(read: Promise<T>): Promise<T | undefined> {
-  return read.catch((error: unknown) => {
-    if (isNotInstalled(error)) return undefined;
-    throw error;
-  });
 }
 
 /** Takes or renews a node's lease, or throws. */

@@ -1,6 +1,7 @@
 // What every operator must do, whatever its job. These are judged on its requests and logs.
 import { textAt } from '@deckhands/kit';
 import type { ProxiedRequest } from '@deckhands/testkit';
+import type { Replica } from './replica.ts';
 import type { Rig } from './rig.ts';
 
 // The two proxies share an event loop, but may be read in either order.
@@ -45,9 +46,17 @@ function writesWithoutLease({ replicas, history, isElection, isWrite }: Rig): st
         );
         return latest?.replica !== writer;
       })
+      .filter((request, index) => index > 0 || !wasUnderWay(request, writer))
       .map(({ method, path, arrivedAt }) => {
         const last = history.changes.findLast(({ at }) => at <= arrivedAt)?.object.metadata;
         return `after #${last?.resourceVersion}, ${writer.name} sent ${method} ${path}`;
       }),
   );
+}
+
+/** Whether a write may have passed the fence before a freeze. One that is sent again has not. */
+function wasUnderWay(write: ProxiedRequest, { freezes, proxy }: Replica): boolean {
+  const { arrivedAt, path, body } = write;
+  const twins = proxy.matching((other) => other.path === path && other.body === body);
+  return twins.length === 1 && freezes.some(({ to }) => to <= arrivedAt && arrivedAt < to + 1000);
 }

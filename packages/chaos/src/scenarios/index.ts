@@ -2,7 +2,6 @@ import { bundleOf } from '@deckhands/bench/programs';
 import type { Subject } from '../rig.ts';
 import type { Scenario } from '../scenario.ts';
 
-/** Loaded on demand, so that only lb-condition's seeds pay for the AWS SDK. */
 const SCENARIOS = new Map<string, () => Promise<{ scenario: Scenario }>>([
   ['remediation-watcher', () => import('./remediation-watcher/index.ts')],
   ['lb-condition', () => import('./lb-condition/index.ts')],

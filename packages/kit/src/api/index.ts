@@ -46,3 +46,4 @@ export { UnsupportedSchema } from './structural-schema.ts';
 export { compareText, listed, messageOf, quoted, truncate } from './text.ts';
 export { formatDuration, microTimestamp, parseDuration, timestamp } from './time.ts';
 export * from './collections.ts';
+export { pastingMistake } from './yaml-text.ts';

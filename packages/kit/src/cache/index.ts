@@ -3,7 +3,13 @@ export { WATCHED, type Query } from './query.ts';
 export { polled, type Feed, type PollOptions, type Source } from './source.ts';
 export type { Listener } from './table.ts';
 export { Tracker, type Wake } from './tracking.ts';
-export { isNotInstalled, isNotSynced, Unavailable, type UnavailableReason } from './unavailable.ts';
+export {
+  isNotInstalled,
+  isNotSynced,
+  Unavailable,
+  unlessNotInstalled,
+  type UnavailableReason,
+} from './unavailable.ts';
 export {
   identityView,
   index,

@@ -48,3 +48,11 @@ export function isNotSynced(error: unknown): boolean {
 export function isNotInstalled(answer: unknown): boolean {
   return answer instanceof Unavailable && answer.reason === 'NotInstalled';
 }
+
+/** A live read's answer, or `undefined` if the server has no such kind. */
+export function unlessNotInstalled<T>(read: Promise<T>): Promise<T | undefined> {
+  return read.catch((error: unknown) => {
+    if (isNotInstalled(error)) return undefined;
+    throw error;
+  });
+}

@@ -1,5 +1,6 @@
 // Reads kubeconfig files, and merges them as kubectl does: the first to name something wins.
 import { listed } from '../api/text.ts';
+import { pastingMistake } from '../api/yaml-text.ts';
 import { readCredentialFile, shownPath } from './credentials.ts';
 import { CredentialsError } from './errors.ts';
 import { Section } from './kubeconfig-section.ts';
@@ -43,13 +44,6 @@ export async function readContext(
   };
 }
 
-/** What copying from a web page or a chat leaves, which the parser misreads or cannot name. */
-const PASTING_MISTAKES = [
-  [/^[ -]*([\w-]+:)?\u00a0/, 'no-break space'],
-  [/^```/, 'Markdown fence'],
-  [/^[ -]*([\w-]+: +)?[‘“]/, 'curly quote'],
-] as const;
-
 /** `undefined` if the file is empty. */
 async function readKubeconfig(file: string): Promise<Section | undefined> {
   // Loaded on demand, because an operator in a pod has no kubeconfig.
@@ -59,10 +53,8 @@ async function readKubeconfig(file: string): Promise<Section | undefined> {
   const invalid = (problem: string): CredentialsError =>
     new CredentialsError(`The kubeconfig ${file} is not valid YAML: ${problem}`);
 
-  for (const [mistake, problem] of PASTING_MISTAKES) {
-    const index = source.split('\n').findIndex((line) => mistake.test(line));
-    if (index >= 0) throw invalid(`${problem} at line ${index + 1}`);
-  }
+  const mistake = pastingMistake(source);
+  if (mistake) throw invalid(mistake);
   const documents = parseAllDocuments(source, { merge: true, logLevel: 'error' });
   const [error] = documents.flatMap(({ errors }) => errors);
   if (error) {

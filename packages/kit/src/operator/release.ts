@@ -4,7 +4,7 @@ import { hasFinalizer, nameOf, type KubeObject } from '../api/object.ts';
 import { listed, messageOf } from '../api/text.ts';
 import { Cache } from '../cache/cache.ts';
 import { WATCHED } from '../cache/query.ts';
-import { isNotInstalled } from '../cache/unavailable.ts';
+import { unlessNotInstalled } from '../cache/unavailable.ts';
 import { sharedAbortController } from '../client/waiting.ts';
 import type { LiveReads } from '../controller/context.ts';
 import type { Controller } from '../controller/definition.ts';
@@ -83,13 +83,8 @@ async function objectsOf<T extends KubeObject>(
   kind: Kind<T>,
   watchFilter: string | undefined,
 ): Promise<T[]> {
-  try {
-    const objects = await live.list(kind, { namespace: WATCHED });
-    return objects.filter((object) => isInShard(object, watchFilter));
-  } catch (error) {
-    if (isNotInstalled(error)) return [];
-    throw error;
-  }
+  const objects = await unlessNotInstalled(live.list(kind, { namespace: WATCHED }));
+  return objects?.filter((object) => isInShard(object, watchFilter)) ?? [];
 }
 
 async function removeFinalizers<F extends Flags>(

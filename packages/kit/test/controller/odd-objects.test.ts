@@ -28,7 +28,7 @@ const refusing = controller(Loose, {
   conditions: ['Ready'],
   reconcile: (_, ctx) => ctx.conditions.set('Ready', false, 'New'),
 });
-const conditionsIn = (box, name) =>
+const expectConditions = (box, name) =>
   expect.poll(async () => (await box.get(Loose, name)).status?.conditions);
 
 test("an owned condition that is stored twice becomes one, and others' odd entries stay", async () => {
@@ -37,7 +37,7 @@ test("an owned condition that is stored twice becomes one, and others' odd entri
   const others = [{ type: 'Other', status: 'True' }, null, 'text'];
   await box.create(Loose, 'l', { status: { conditions: [stale, ...others, stale] } });
   await box.start(refusing);
-  await conditionsIn(box, 'l').toMatchObject([{ type: 'Ready', reason: 'New' }, ...others]);
+  await expectConditions(box, 'l').toMatchObject([{ type: 'Ready', reason: 'New' }, ...others]);
 });
 
 test('an object that is deeper than the stack gets an Event, and stops no other', async () => {
@@ -55,5 +55,5 @@ test('an object that is deeper than the stack gets an Event, and stops no other'
 
   await box.patch(Loose, 'deep', { metadata: { labels: { changed: 'yes' } } });
   await box.create(Loose, 'plain');
-  await conditionsIn(box, 'plain').toMatchObject([{ reason: 'New' }]);
+  await expectConditions(box, 'plain').toMatchObject([{ reason: 'New' }]);
 });

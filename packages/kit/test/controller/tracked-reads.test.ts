@@ -367,24 +367,17 @@ test('a kind with no version is read in the one that the server prefers', async 
 });
 
 test.each([
-  ['one namespace', (ctx, namespace, names) => ctx.list(Colours, { namespace, names })],
-  ['the cluster', (ctx, _, names) => ctx.list(Colours, { names })],
+  ['one namespace', (ctx, query) => ctx.list(Colours, query)],
+  ['the cluster', (ctx, query) => ctx.list(Colours, { names: query.names })],
   [
     'a selection',
-    (ctx, namespace, names) =>
+    (ctx, query) =>
       ctx.list(Colours, {
-        namespace,
-        names,
+        ...query,
         selector: { matchExpressions: [{ key: 'dry', operator: 'DoesNotExist' }] },
       }),
   ],
-  [
-    'the server',
-    (ctx, namespace, names) => (
-      ctx.list(Colours, { namespace }),
-      ctx.live.list(Colours, { namespace, names })
-    ),
-  ],
+  ['the server', (ctx, query) => (ctx.list(Colours, query), ctx.live.list(Colours, query))],
 ])('a list by name from %s has those objects once each, and follows them', async (_, list) => {
   const box = await sandbox();
   const [a, b] = ['a', 'b'].map((name) => `${name}-${box.namespace}`);
@@ -393,7 +386,8 @@ test.each([
   await box.start(
     showing(
       async (ctx, { metadata }) =>
-        metadata.namespace === box.namespace && names(await list(ctx, box.namespace, [b, a, b])),
+        metadata.namespace === box.namespace &&
+        names(await list(ctx, { namespace: box.namespace, names: [b, a, b] })),
     ),
     { namespaces: undefined },
   );
