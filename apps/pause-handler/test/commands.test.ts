@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { pauseHandler } from '../src/operator.ts';
+import { HELD_LABEL } from '../src/record.ts';
 import {
   annotation,
   BLOCK_MOVE,
@@ -65,6 +67,22 @@ describe.concurrent('the command line', () => {
     expect(await box.suspendOf(targets[0])).toBe(true);
     expect(await release('--holds')).toMatchObject({ code: 0 });
     for (const target of targets) await box.expectUntouched(target);
+  });
+
+  test('release --holds restores a target that has lost its held label', async () => {
+    const box = await shared.sandbox();
+    const job = await box.make('CronJob', 'job', ofProd);
+    const policy = await box.policy({
+      paused: true,
+      targets: [rule('CronJob', { names: ['job'] })],
+    });
+    const operator = await start(shared.kubeconfig, { namespaces: [box.namespace] });
+    await box.expectPaused(policy);
+    await operator.stop();
+    await box.patch(job, { metadata: { labels: { [HELD_LABEL]: null } } });
+    const settings = { kubeconfig: shared.kubeconfig, namespaces: [box.namespace] };
+    await pauseHandler.release({ ...settings, flags: { holds: true } });
+    await box.expectUntouched(job);
   });
 
   test("release --holds leaves another shard's holds", async () => {

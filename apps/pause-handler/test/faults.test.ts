@@ -1,6 +1,7 @@
 import { startProxy } from '@deckhands/testkit';
 import { describe, expect, test } from 'vitest';
 import {
+  addons,
   annotation,
   BLOCK_MOVE,
   bundle,
@@ -8,6 +9,7 @@ import {
   eventually,
   ofProd,
   ownedBy,
+  PAUSED,
   POLICY,
   prod,
   RECORD,
@@ -243,6 +245,24 @@ describe.concurrent('faults', () => {
     },
   );
 
+  test('a CAPZ owner whose pause the cache has yet to see keeps its objects held', async ({
+    onTestFinished,
+  }) => {
+    const box = await behindProxy(onTestFinished, { paused: true });
+    const owner = await box.make('AzureManagedControlPlane', 'prod', ofProd);
+    const group = await box.make('ResourceGroup', 'group', {
+      ...ofProd,
+      ownerReferences: ownedBy(owner),
+    });
+    const policy = await box.policy({ source: prod, targets: [rule('ResourceGroup')] });
+    await box.expectPaused(policy);
+    box.proxy.holdEvents({ path: '/azuremanagedcontrolplanes' });
+    await box.annotate(owner, { [PAUSED]: '' });
+    await box.setPaused(box.cluster, false);
+    await box.expectCondition(policy, 'Ready', false, 'Confirming');
+    expect(annotation(await box.get(group), POLICY)).toBe('skip');
+  });
+
   test('a Cluster that has gone, but is still in the cache, does not become an owner', async ({
     onTestFinished,
   }) => {
@@ -343,5 +363,32 @@ describe.concurrent('faults', () => {
     const policy = await box.policy({ paused: true, targets: [rule('CronJob', { selector: {} })] });
     const latest = await box.expectCondition(policy, 'Paused', false, 'Forbidden');
     expect(latest).toHaveCondition('Ready', { message: /Add the rule .*cronjobs.*patch/ });
+  });
+});
+
+// This one runs alone, since its operator is not confined to a namespace.
+test('a namespace whose new label the cache has yet to see is not released', async ({
+  onTestFinished,
+}) => {
+  const box = await behindProxy(onTestFinished, { run: false });
+  const operator = await start(box.proxy.kubeconfig);
+  onTestFinished(() => operator.stop());
+  const target = await box.make('Kustomization', 'addons');
+  const namespaceSelector = { matchLabels: { 'kubernetes.io/metadata.name': box.namespace } };
+  const policy = await box.make('ClusterPausePolicy', 'wide', {
+    spec: { paused: true, namespaceSelector, targets: [addons] },
+  });
+  await box.expectPaused(policy);
+  const lag = box.proxy.holdEvents({ path: /\/namespaces$/ });
+  const labels = { tier: 'new' };
+  const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: box.namespace } };
+  await box.patch(namespace, { metadata: { labels } });
+  await box.patch(policy, { spec: { namespaceSelector: { matchLabels: labels } } });
+  await box.expectCondition(policy, 'Ready', false, 'Confirming');
+  lag.clear();
+  await box.expectCondition(policy, 'Ready', true);
+  expect(await box.get(target)).toMatchObject({
+    metadata: { generation: 2 },
+    spec: { suspend: true },
   });
 });

@@ -1,7 +1,8 @@
 import { readdirSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { CustomResourceDefinition } from '@deckhands/kit/kinds';
+import { expect, onTestFinished, test } from 'vitest';
 import { inPackage } from './crds.ts';
-import { documentsOf, read, rule, setUp } from './support.ts';
+import { documentsOf, eventually, read, rule, setUp, start } from './support.ts';
 
 const shared = setUp({ operator: false });
 const source = { kind: 'Cluster', name: 'prod' };
@@ -49,4 +50,31 @@ test.for([
   ],
 ])('a mistake is refused with "%s"', async ([message, spec, kind]) => {
   await expect(submit({ kind, spec })).rejects.toThrow(message);
+});
+
+test('a spec that only a looser CRD admits ends Paused=True, and keeps the holds', async () => {
+  const box = await shared.sandbox();
+  const operator = await start(shared.kubeconfig, { namespaces: [box.namespace] });
+  onTestFinished(() => operator.stop());
+  const { target, policy } = await box.holdAddons();
+
+  const crd = await box.client.get(CustomResourceDefinition, {
+    name: 'pausepolicies.deckhands.dev',
+  });
+  const versions = structuredClone(crd.spec.versions);
+  versions[0].schema.openAPIV3Schema.properties.spec.properties.onOverride.enum.push('Later');
+  onTestFinished(async () => {
+    await box.patch(policy, { spec: { onOverride: 'Yield' } });
+    await box.patch(crd, { spec: { versions: crd.spec.versions } });
+  });
+  await box.patch(crd, { spec: { versions } });
+  await eventually(() => box.patch(policy, { spec: { onOverride: 'Later' } }));
+
+  const latest = await box.expectCondition(policy, 'Ready', false, 'InvalidSpec');
+  expect(latest).toHaveCondition('Paused', {
+    status: 'Unknown',
+    reason: 'NotChecked',
+    message: /onOverride/,
+  });
+  expect(await box.suspendOf(target)).toBe(true);
 });

@@ -276,11 +276,31 @@ describe('nothing starts', () => {
     await expect
       .poll(pool.check)
       .toHaveCondition('Ready', { status: false, message: /not installed/ });
-    await pool.fail('a');
-    await pool.expectEvent('RemediationSkipped', /not installed|disabled/);
-    expect(await pool.remediated()).toEqual([]);
+    // Discovery finds the kind again, which enables the check, but the watch has yet to list it.
+    const relist = proxy.holdRequest({ method: 'GET', path: /selfnoderemediations$/ });
     for (const fault of faults) fault.clear();
+    await pool.fail('a');
+    await pool.expectEvent('RemediationSkipped', /cannot be answered.*not installed/);
+    expect(await pool.remediated()).toEqual([]);
+    relist.clear();
     await pool.expectRemediated('a');
+  });
+
+  test('after a storm that no status write could record', async (t) => {
+    const { proxy, stop } = await startOperator();
+    t.onTestFinished(stop);
+    const pool = await newPool(t);
+    await pool.watch({ minHealthy: 2, stormCooldownDuration: '1h', pauseRequests: ['wait'] });
+    const outage = proxy.answer({ method: 'PATCH', path: `/${pool.id}/status` }, { status: 500 });
+    await Promise.all([pool.fail('a'), pool.fail('b')]);
+    await expect
+      .poll(() => outage.hits.some(({ body }) => body.includes('"healthyNodes":1')))
+      .toBe(true);
+    await pool.recover('b');
+    await pool.edit({ spec: { pauseRequests: null } });
+    await pool.expectEvent('RemediationSkipped', 'a storm is cooling down');
+    expect(await pool.check()).toHaveCondition('StormActive', { status: false });
+    expect(await pool.remediated()).toEqual([]);
   });
 
   test('before every cache has synced', async (t) => {

@@ -147,6 +147,19 @@ test('nothing is published before the first sync', async () => {
   await expectConditions(waiting, ALL_WELL);
 });
 
+test('a version waits for an optional kind that only the cache takes for not installed', async () => {
+  const { namespace, proxy, start } = await confined();
+  await createDeployment({ name: 'api', namespace }, 0);
+  // The first lookup misses the kind, in its version and in its group. The next one finds it.
+  const miss = proxy.answer({ path: /^\/apis\/apps(\/v1)?$/ }, { status: 404 }, { times: 2 });
+  await start();
+  const sources = [{ ...DEPLOYMENTS, minCount: 0 }];
+  const aggregate = await createAggregate({ name: 'app', namespace }, sources, version('A'));
+  const { status } = await expectConditions(aggregate, { Ready: 'False NoPodsAvailable' });
+  expect(miss.hits).toHaveLength(2);
+  expect(status.versions).toBeUndefined();
+});
+
 test('a broken watch is Unknown, and the clock of a known problem outlasts it', async () => {
   const { namespace, proxy, start } = await confined();
   await createDeployment({ name: 'api', namespace }, 2);
