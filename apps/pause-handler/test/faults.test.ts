@@ -76,9 +76,9 @@ describe.concurrent('faults', () => {
           await operator.stop('SIGKILL');
           box.proxy.clearFaults();
           kills++;
-          const [addons, group] = await Promise.all(targets.map(box.get));
-          expect(addons.spec.suspend === true).toBe(annotation(addons, RECORD) !== undefined);
-          const held = [addons, group].filter((each) => annotation(each, RECORD));
+          const [flux, group] = await Promise.all(targets.map(box.get));
+          expect(flux.spec.suspend === true).toBe(annotation(flux, RECORD) !== undefined);
+          const held = [flux, group].filter((each) => annotation(each, RECORD));
           const noted = (await box.get(policy))?.metadata.annotations?.[
             'deckhands.dev/pause-kinds'
           ];

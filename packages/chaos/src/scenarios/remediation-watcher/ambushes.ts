@@ -12,6 +12,8 @@ const STALE_MS = 1700;
 
 const isRemediation = ({ path }: ProxiedRequest): boolean =>
   [Reboot, Fence].some(({ plural }) => path.endsWith(`/${plural}`));
+const isStart = (request: ProxiedRequest): boolean =>
+  request.method === 'POST' && isRemediation(request);
 
 /** Each ends with every node healthy. */
 export function ambushesOf({ user, history }: Stage, hands: Controls): Play['ambushes'] {
@@ -30,7 +32,7 @@ export function ambushesOf({ user, history }: Stage, hands: Controls): Play['amb
       await untilListed(5);
       const faults = proxies.flatMap((proxy) => [
         proxy.holdEvents(isRemediation),
-        proxy.loseReply((request) => request.method === 'POST' && isRemediation(request)),
+        proxy.loseReply(isStart),
       ]);
       await hands.setPaused(CHECK_NAMES, false);
       await untilStarted(3);
@@ -58,6 +60,15 @@ export function ambushesOf({ user, history }: Stage, hands: Controls): Play['amb
       for (const fault of faults) fault.clear();
       await hands.setReady(NODES, true);
       await hands.setPaused(['east'], false);
+    },
+
+    async 'a node recovers while its start is throttled'(_, proxies) {
+      const throttled = { status: 429, headers: { 'retry-after': '2' } };
+      const faults = proxies.map((proxy) => proxy.answer(isStart, throttled));
+      await hands.setReady(['w3'], false);
+      await within(PATIENCE_MS, () => faults.some(({ hits }) => hits.length > 0));
+      await hands.setReady(['w3'], true);
+      for (const fault of faults) fault.clear();
     },
   };
 }

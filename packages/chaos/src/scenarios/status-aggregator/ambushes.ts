@@ -1,14 +1,14 @@
-// Races around a new version, which chance would rarely set up.
+// Races that chance would rarely set up.
 import { pause, reference } from '@deckhands/kit';
-import type { Play } from '../../scenario.ts';
+import type { Play, Stage } from '../../scenario.ts';
 import { API, ClusterAggregate, ClusterOperator, DNS, PLATFORM, RIVAL, SHOP } from './objects.ts';
-import { single, SOUND } from './sources.ts';
+import { CYCLE, single, SOUND } from './sources.ts';
 import type { Users } from './users.ts';
 
 /** Longer than an invariant's window. */
 const LONG_AGO_MS = 1700;
 
-export function ambushesOf(users: Users): Play['ambushes'] {
+export function ambushesOf(users: Users, { user }: Stage): Play['ambushes'] {
   return {
     async 'a part fails unseen, and another while a write is throttled'(_, proxies) {
       const throttled = { status: 429, headers: { 'retry-after': '2' } };
@@ -38,6 +38,13 @@ export function ambushesOf(users: Users): Play['ambushes'] {
       });
       await users.setStatus(reference(ClusterOperator, RIVAL), { versions: [{ name, version }] });
       await pause(300);
+      for (const fault of faults) fault.clear();
+    },
+
+    async 'a healthy part goes behind a 410, and an aggregate comes to read itself'(_, proxies) {
+      const faults = proxies.map((proxy) => proxy.holdEvents({ path: '/deployments' }));
+      await Promise.all([user.delete(API), users.aim(SHOP, [CYCLE])]);
+      for (const proxy of proxies) proxy.expireWatches({ path: '/deployments' }).clear();
       for (const fault of faults) fault.clear();
     },
   };

@@ -52,7 +52,7 @@ export const scenario: Scenario = {
     ]);
     return {
       ...actionsOf(users, stage),
-      ambushes: ambushesOf(users),
+      ambushes: ambushesOf(users, stage),
       removable: [kindOf(KUSTOMIZATION), ClusterOperator, StatusAggregate],
       shared: [...AGGREGATES, ClusterOperator].map((kind) => ({ kind, conditions: true })),
       invariants: invariantsOver(history),
