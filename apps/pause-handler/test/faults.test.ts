@@ -1,7 +1,6 @@
 import { startProxy } from '@deckhands/testkit';
 import { describe, expect, test } from 'vitest';
 import {
-  addons,
   annotation,
   BLOCK_MOVE,
   bundle,
@@ -373,10 +372,11 @@ test('a namespace whose new label the cache has yet to see is not released', asy
   const box = await behindProxy(onTestFinished, { run: false });
   const operator = await start(box.proxy.kubeconfig);
   onTestFinished(() => operator.stop());
-  const target = await box.make('Kustomization', 'addons');
+  const target = await box.make('Kustomization', 'addons', ofProd);
+  const targets = [rule('Kustomization', { selector: { matchLabels: ofProd.labels } })];
   const namespaceSelector = { matchLabels: { 'kubernetes.io/metadata.name': box.namespace } };
   const policy = await box.make('ClusterPausePolicy', 'wide', {
-    spec: { paused: true, namespaceSelector, targets: [addons] },
+    spec: { paused: true, namespaceSelector, targets },
   });
   await box.expectPaused(policy);
   const lag = box.proxy.holdEvents({ path: /\/namespaces$/ });

@@ -19,7 +19,7 @@ import type { Rig } from './rig.ts';
 import type { Play, Trick } from './scenario.ts';
 import { converge } from './settle.ts';
 
-const SHORTEST_STORM_MS = 10_000;
+const SHORTEST_STORM_MS = 8000;
 
 /** Plays each of the scenario's ambushes on a settled operator, and returns their names. */
 export async function ambush(rig: Rig): Promise<string[]> {
@@ -39,7 +39,7 @@ export async function storm(rig: Rig, bystander: Bystander): Promise<string[]> {
 
   const strike = async (lane: readonly [string, Fault][], random: Random): Promise<void> => {
     for (const [name, fault] of lane) {
-      await pause(random.between(200, 4500 / lane.length));
+      await pause(random.between(200, 2500 / lane.length));
       rig.note(`FAULT begins: ${name}`);
       if ((await fault(rig, random.fork(name))) !== false) played.push(`fault: ${name}`);
       rig.note(`FAULT ends: ${name}`);
