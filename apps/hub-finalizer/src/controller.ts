@@ -1,4 +1,4 @@
-import { can, controller, NamespaceNames, settleEach, Unavailable } from '@deckhands/kit';
+import { can, controller, mapEach, NamespaceNames, Unavailable } from '@deckhands/kit';
 import { CustomResourceDefinition } from '@deckhands/kit/kinds';
 import {
   CONDITIONS,
@@ -71,11 +71,7 @@ async function pass(guard: DeletionGuard, ctx: GuardContext): Promise<Standing[]
     await ctx.save({ because: 'its targets are about to be marked' });
   }
   const evidence = evidenceFor(ctx, guard, census);
-  const results = await settleEach(facts, (each) => tend(ctx, each, evidence));
-  const standings = results.map((result) => {
-    if (!result.ok) throw result.error;
-    return result.value;
-  });
+  const standings = await mapEach(facts, (each) => tend(ctx, each, evidence));
   await report(ctx, guard, standings, problems);
 
   if (standings.some(({ hasFailed }) => hasFailed)) ctx.retry();

@@ -1,6 +1,6 @@
 // The live reads that come before a write, shared by the targets of one pass.
-import { jsonEqual, kindOf, Recent } from '@deckhands/kit';
-import { DeletionGuard, type Guard, type GuardContext } from './api.ts';
+import { jsonEqual, kindOf, liveIfUnedited, Recent } from '@deckhands/kit';
+import type { DeletionGuard, Guard, GuardContext } from './api.ts';
 import type { Census } from './dependents.ts';
 import { targetLens } from './targets.ts';
 import type { Observed } from './views.ts';
@@ -21,12 +21,9 @@ export interface Evidence {
 /** Prepares live reads, and makes none until asked. */
 export function evidenceFor(ctx: GuardContext, guard: DeletionGuard, cached: Census): Evidence {
   const { metadataOnly } = targetLens(guard);
-  const { name, uid, generation } = guard.metadata;
 
   async function isGuardCurrent(): Promise<boolean> {
-    const live = await ctx.live.get(DeletionGuard, name, { metadataOnly: true });
-    // Deletion raises the generation too.
-    return live?.metadata.uid === uid && live.metadata.generation === generation;
+    return (await liveIfUnedited(ctx, guard)) !== undefined;
   }
   async function confirm(
     target: Observed,

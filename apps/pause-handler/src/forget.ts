@@ -4,8 +4,8 @@ import {
   isTerminating,
   listed,
   listUnlessAbsent,
+  mapEach,
   nameOf,
-  settleEach,
   Unavailable,
   type Context,
 } from '@deckhands/kit';
@@ -50,9 +50,7 @@ export async function forgetKinds(ctx: Context<string>, findings: Findings): Pro
 
 async function areMissing(ctx: Context<string>, sources: readonly Source[]): Promise<boolean> {
   const distinct = [...new Map(sources.map((source) => [source.id, source])).values()];
-  const answers = await settleEach(distinct, (source) => isStill(ctx, source));
-  for (const answer of answers) if (!answer.ok) throw answer.error;
-  return answers.every((answer) => answer.ok && answer.value);
+  return (await mapEach(distinct, (source) => isStill(ctx, source))).every(Boolean);
 }
 
 async function sawAllHolds(

@@ -5,8 +5,8 @@ import {
   identityView,
   isTerminating,
   jsonEqual,
-  kindOf,
   kindText,
+  liveIfUnedited,
   Unavailable,
   type Reads,
 } from '@deckhands/kit';
@@ -85,10 +85,8 @@ export async function areChosen(
 
 /** Also asked before a pause, since a hold for a policy that has gone would have nobody to end it. */
 async function isCurrent(ctx: Reads, policy: Policy): Promise<boolean> {
-  const live = await ctx.live.get(kindOf(policy), policy.metadata, { metadataOnly: true });
-  const { uid, generation } = policy.metadata;
-  if (live?.metadata.uid !== uid || live.metadata.generation !== generation) return false;
-  return !hasAnnotation(live, DELETE_FOR_MOVE_ANNOTATION);
+  const live = await liveIfUnedited(ctx, policy);
+  return live !== undefined && !hasAnnotation(live, DELETE_FOR_MOVE_ANNOTATION);
 }
 
 /** Whether a source is on the server as it was in the cache. */

@@ -2,6 +2,7 @@
 import {
   backoff,
   isNotSynced,
+  mapEach,
   messageOf,
   nameOf,
   setAnnotation,
@@ -25,11 +26,8 @@ export async function act(
 ): Promise<void> {
   const results = await settleEach(
     verdicts.filter(({ actions }) => actions.length > 0),
-    async ({ actions }) => {
-      // One at a time, since two may touch one object. A chore that fails does not stop the rest.
-      const outcomes = await settleEach(actions, (action) => perform(site, action), 1);
-      for (const outcome of outcomes) if (!outcome.ok) throw outcome.error;
-    },
+    // One at a time, since two may touch one object. A chore that fails does not stop the rest.
+    ({ actions }) => mapEach(actions, (action) => perform(site, action), 1),
     NODES_AT_ONCE,
   );
 

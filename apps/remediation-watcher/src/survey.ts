@@ -1,6 +1,6 @@
 // The live reads that all of a pass's starts have in common: the check, and perhaps its nodes.
-import { entry, type Reads } from '@deckhands/kit';
-import { NodeHealthCheck, type Check } from './api.ts';
+import { entry, liveIfUnedited, type Reads } from '@deckhands/kit';
+import type { Check } from './api.ts';
 import { MAX_IN_FLIGHT } from './names.ts';
 import type { Decision } from './pass.ts';
 import { Nodes, type SeenNode } from './views.ts';
@@ -34,11 +34,9 @@ async function poolIfClose(
   return ctx.live.list(Nodes, { selector: policy.selector });
 }
 
-async function confirmCheck(ctx: Reads, { metadata: read }: Check): Promise<void> {
-  const live = (await ctx.live.get(NodeHealthCheck, read, { metadataOnly: true }))?.metadata;
-  const isSame =
-    live?.uid === read.uid &&
-    live.generation === read.generation &&
-    entry(live.annotations, MAX_IN_FLIGHT) === entry(read.annotations, MAX_IN_FLIGHT);
-  if (!isSame) throw new Wait('the check has just changed');
+async function confirmCheck(ctx: Reads, check: Check): Promise<void> {
+  const live = await liveIfUnedited(ctx, check);
+  const cap = entry(check.metadata.annotations, MAX_IN_FLIGHT);
+  if (!live || entry(live.metadata.annotations, MAX_IN_FLIGHT) !== cap)
+    throw new Wait('the check has just changed');
 }

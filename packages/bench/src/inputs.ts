@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { settleEach } from '@deckhands/kit';
 
 /** 64 hex digits that depend only on the arguments. */
 export function seededHex(seed: number, ...path: readonly (string | number)[]): string {
@@ -20,15 +19,4 @@ export function seededBelow(
 /** 0, 1, 2 and so on, `count` in all. */
 export function range(count: number): number[] {
   return Array.from({ length: count }, (_, index) => index);
-}
-
-/** Works on 16 items at a time, and throws the first failure. */
-export async function forEach<Item, Value>(
-  items: readonly Item[],
-  work: (item: Item) => Promise<Value>,
-): Promise<Value[]> {
-  return (await settleEach(items, work)).map((result) => {
-    if (!result.ok) throw result.error;
-    return result.value;
-  });
 }

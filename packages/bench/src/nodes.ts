@@ -1,6 +1,6 @@
 // Nodes as a cloud's kubelets report them: about 10 KB each, once the server adds managedFields.
-import { timestamp, type Client, type Manifest } from '@deckhands/kit';
-import { forEach, range, seededBelow, seededHex } from './inputs.ts';
+import { mapEach, timestamp, type Client, type Manifest } from '@deckhands/kit';
+import { range, seededBelow, seededHex } from './inputs.ts';
 
 /** The label that every seeded Node has. */
 export const WORKER = 'node-role.kubernetes.io/worker';
@@ -84,7 +84,7 @@ export function seededNode(
 
 /** Creates the first `count` seeded Nodes. */
 export async function createNodes(client: Client, seed: number, count: number): Promise<void> {
-  await forEach(range(count), async (index) => {
+  await mapEach(range(count), async (index) => {
     await client.create(seededNode(seed, index));
   });
 }

@@ -1,5 +1,5 @@
 // Every request to AWS goes through here, for its deadline, its count and a safe error.
-import { abortable, counter, textAt, valueAt } from '@deckhands/kit';
+import { abortable, counter, mapEach, textAt, valueAt } from '@deckhands/kit';
 import { Doubt } from '../verdict.ts';
 
 /** The IAM actions that lb-condition uses. */
@@ -91,9 +91,6 @@ function timedOut(): Doubt {
 }
 
 /** `Promise.all`, but of several failures it throws the first in order, so the message holds still. */
-export async function allInOrder<T>(promises: readonly Promise<T>[]): Promise<T[]> {
-  return (await Promise.allSettled(promises)).map((result) => {
-    if (result.status === 'rejected') throw result.reason;
-    return result.value;
-  });
+export function allInOrder<T>(promises: readonly Promise<T>[]): Promise<T[]> {
+  return mapEach(promises, (promise) => promise, Infinity);
 }

@@ -1,8 +1,8 @@
 // A program that makes the AWS calls of lb-condition's rounds, and does nothing with the answers.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { mapEach } from '@deckhands/kit';
 import { ElasticLoadBalancing } from '@aws-sdk/client-elastic-load-balancing';
 import { ElasticLoadBalancingV2 } from '@aws-sdk/client-elastic-load-balancing-v2';
-import { forEach } from '../inputs.ts';
 
 const intervalMs = Number(process.argv[2]);
 const config = { endpoint: process.argv[3] };
@@ -16,10 +16,10 @@ for (;;) {
     elbv2.describeTargetGroups(page),
     elbv2.describeLoadBalancers(page),
   ]);
-  await forEach(LoadBalancerDescriptions, ({ LoadBalancerName }) =>
+  await mapEach(LoadBalancerDescriptions, ({ LoadBalancerName }) =>
     elb.describeInstanceHealth({ LoadBalancerName }),
   );
-  await forEach(TargetGroups, ({ TargetGroupArn }) =>
+  await mapEach(TargetGroups, ({ TargetGroupArn }) =>
     elbv2.describeTargetHealth({ TargetGroupArn }),
   );
   await sleep(intervalMs - (Date.now() % intervalMs));

@@ -1,4 +1,5 @@
-import { forEach, range } from '../inputs.ts';
+import { mapEach } from '@deckhands/kit';
+import { range } from '../inputs.ts';
 import { median } from '../results.ts';
 import type { Suite } from '../suite.ts';
 import { cpuMs, peakMiB } from '../usage.ts';
@@ -53,7 +54,7 @@ export const drain: Suite = {
       const many = await draining(`many-${repeat}`, size);
       const [writesBefore, cpuBefore] = [await statusWrites(), cpuMs(operator)];
       const began = performance.now();
-      await forEach(many.addOns.slice(1), (addOn) => client.delete(addOn));
+      await mapEach(many.addOns.slice(1), (addOn) => client.delete(addOn));
       recordReleases(stage, AFTER_DRAIN, [await release(stage, many)], median(bare));
       stage.record(OURS, 'CPU per dependent', (cpuMs(operator) - cpuBefore) / size, 'ms');
       stage.record(OURS, 'The drain', performance.now() - began, 'ms');
@@ -92,7 +93,7 @@ async function release({ client }: Stage, guarded: Guarded): Promise<Release> {
   if (!guarded.isHeld()) throw new Error('The target went before its last dependent');
   const [withDelete, deleteMs] = await Promise.all([
     timed(() => guarded.released()),
-    timed(() => forEach(guarded.addOns.slice(0, 1), (last) => client.delete(last))),
+    timed(() => mapEach(guarded.addOns.slice(0, 1), (last) => client.delete(last))),
   ]);
   return { followed: withDelete - deleteMs, withDelete };
 }

@@ -3,11 +3,11 @@ import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { manifest, reference } from '@deckhands/kit';
+import { manifest, mapEach, reference } from '@deckhands/kit';
 import { ConfigMap } from '@deckhands/kit/kinds';
 import type { TestProcess } from '@deckhands/testkit';
 import * as z from 'zod';
-import { forEach, range, seededHex } from '../inputs.ts';
+import { range, seededHex } from '../inputs.ts';
 import { createNodes } from '../nodes.ts';
 import { ROOT } from '../programs.ts';
 import { percentile } from '../results.ts';
@@ -80,7 +80,7 @@ async function install(parent: string): Promise<Side[]> {
 async function createConfigMaps({ client, cluster, seed, size }: Stage): Promise<Place> {
   const namespace = await cluster.createNamespace();
   const count = Math.ceil(size / NODES_PER_CONFIG_MAP);
-  await forEach(range(count), (index) => {
+  await mapEach(range(count), (index) => {
     const data = Object.fromEntries(range(10).map((key) => [key, seededHex(seed, index, key)]));
     return client.create(
       manifest(ConfigMap, { metadata: { namespace, name: `item-${index}` }, data }),

@@ -1,5 +1,4 @@
-import { kindOf, valueAt, type AnyObject } from '@deckhands/kit';
-import { forEach } from '../inputs.ts';
+import { kindOf, mapEach, valueAt, type AnyObject } from '@deckhands/kit';
 import type { Suite } from '../suite.ts';
 import { cpuMs, peakMiB } from '../usage.ts';
 import { BARE, staged, timed, type Stage } from './stage.ts';
@@ -19,7 +18,7 @@ export const pause: Suite = {
     const { client, cluster, size } = stage;
     const policy = await pausePolicy(stage, size);
     const elsewhere = await cluster.createNamespace();
-    const twins = await forEach(names('addon', size), (name) =>
+    const twins = await mapEach(names('addon', size), (name) =>
       kustomization(stage, elsewhere, name),
     );
     const operator = operate(stage, policy, `--namespace=${policy.namespace}`);
@@ -45,7 +44,7 @@ export const pause: Suite = {
 
         const patch = (twin: AnyObject): Promise<unknown> =>
           client.patch(twin, { merge: { spec: { suspend: suspend ?? null } } });
-        const bareMs = await timed(() => forEach(twins, patch));
+        const bareMs = await timed(() => mapEach(twins, patch));
         await requireSuspend(stage, elsewhere, suspend);
         stage.record(BARE, `${edge}, until status says so`, bareMs, 'ms');
       }

@@ -35,6 +35,18 @@ export async function settleEach<Item, Value>(
   return results;
 }
 
+/** The same, but gives the values. Once all have settled, it throws the first item's failure. */
+export async function mapEach<Item, Value>(
+  items: readonly Item[],
+  work: (item: Item) => Promise<Value>,
+  limit?: number,
+): Promise<Value[]> {
+  return (await settleEach(items, work, limit)).map((result) => {
+    if (!result.ok) throw result.error;
+    return result.value;
+  });
+}
+
 /**
  * The shortest way from a node back to itself, as `[start, ..., start]`, or `undefined` if there
  * is none. `next` is asked about each node at most once, and `idOf` tells nodes apart.

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cycleThrough, settleEach } from './collections.ts';
+import { cycleThrough, mapEach, settleEach } from './collections.ts';
 import { freeze, jsonEqual, setValueAt, thaw, valueAt } from './json.ts';
 import { apiVersionOf, guessPlural, kindOf } from './kind.ts';
 import { keyText, parseKey } from './object.ts';
@@ -98,6 +98,18 @@ test('items are worked on a few at a time, fail alone, and keep their order', as
     '1 true,2 false,3 true,4 true',
   );
   expect(Math.max(...results.map((result) => (result.ok ? result.value : 0)))).toBe(2);
+});
+
+test('of several failures the first in order is thrown, once every item has had its turn', async () => {
+  const ended: string[] = [];
+  const work = async (item: string) => {
+    if (item === 'slow') await new Promise(setImmediate);
+    ended.push(item);
+    throw new Error(item);
+  };
+  await expect(mapEach(['slow', 'quick', 'last'], work, 2)).rejects.toThrow('slow');
+  expect(ended).toEqual(['quick', 'last', 'slow']);
+  expect(await mapEach([1, 2], (item) => Promise.resolve(item * 2))).toEqual([2, 4]);
 });
 
 test('the shortest cycle through a node is found, and a cycle elsewhere is not one', () => {

@@ -5,3 +5,4 @@ export { TerminalError } from './errors.ts';
 export { Recent } from './recent.ts';
 export * from './rights.ts';
 export * from './namespaces.ts';
+export { liveIfUnedited } from './unedited.ts';

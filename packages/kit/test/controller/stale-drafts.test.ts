@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { ConfigMap } from '../../src/api/kinds/index.ts';
-import { controller } from '../../src/index.ts';
+import { controller, liveIfUnedited } from '../../src/index.ts';
 import { Colours, sandbox, Widget } from '../support/widgets.ts';
 
 const FINALIZER = 'widgets.widgets.example.com/finalizer';
@@ -45,6 +45,28 @@ test('nothing is written to an object that the cache does not yet show as paused
     .poll(() => box.logged('Reconcile postponed').at(-1)?.error)
     .toContain('has just been paused');
   expect(landed(box)).toHaveLength(1);
+});
+
+test.for([
+  ['a new label', true, (box) => box.patch(Widget, 'w', { metadata: { labels: { a: 'b' } } })],
+  ['a new spec', false, (box) => box.patch(Widget, 'w', { spec: { size: 7 } })],
+  ['a deletion', false, (box) => box.remove(Widget, 'w')],
+  ['a namesake', false, (box) => box.remove(Widget, 'w').then(() => box.create(Widget, 'w'))],
+])('after %s that the cache has not seen, unedited is %s', async ([, isUnedited, change]) => {
+  const box = await sandbox();
+  await box.create(Widget, 'w');
+  const hold = box.proxy.holdRequest({ method: 'GET', path: '/widgets/w' });
+  box.proxy.holdEvents({ path: '/widgets' });
+  const answers = [];
+  await box.start(
+    controller(Widget, {
+      reconcile: async (widget, ctx) => void answers.push(await liveIfUnedited(ctx, widget)),
+    }),
+  );
+  await expect.poll(() => hold.hits).toHaveLength(1);
+  await change(box);
+  hold.clear();
+  await expect.poll(() => answers.slice(0, 1).map(Boolean)).toEqual([isUnedited]);
 });
 
 test('a throttled save is dropped once what the run read has changed', async () => {

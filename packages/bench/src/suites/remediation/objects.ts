@@ -1,8 +1,15 @@
 // What both operators are given, and what both must make of it.
 import { deepStrictEqual } from 'node:assert/strict';
-import { kindOf, listAt, textAt, valueAt, type Client, type KubeObject } from '@deckhands/kit';
+import {
+  kindOf,
+  listAt,
+  mapEach,
+  textAt,
+  valueAt,
+  type Client,
+  type KubeObject,
+} from '@deckhands/kit';
 import { Lease } from '@deckhands/kit/kinds';
-import { forEach } from '../../inputs.ts';
 import { nodeAt, WORKER } from '../../nodes.ts';
 
 /** A node that has this label is not remediated. */
@@ -69,7 +76,7 @@ export async function requireRemediated(client: Client, nodes: readonly number[]
 /** Deletes the check, and what an operator made for it. */
 export async function deleteWork(client: Client): Promise<void> {
   const { remediations, leases } = await listWork(client);
-  await forEach([CHECK, ...remediations, ...leases], (object) => client.delete(object));
+  await mapEach([CHECK, ...remediations, ...leases], (object) => client.delete(object));
 }
 
 async function listWork(client: Client): Promise<Record<'remediations' | 'leases', KubeObject[]>> {

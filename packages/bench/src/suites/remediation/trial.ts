@@ -1,9 +1,9 @@
 // One life of one operator: it starts, hears heartbeats, and handles lone failures and then a burst.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { kindOf, type KubeObject } from '@deckhands/kit';
+import { kindOf, mapEach, type KubeObject } from '@deckhands/kit';
 import type { TestProcess } from '@deckhands/testkit';
-import { forEach, range } from '../../inputs.ts';
+import { range } from '../../inputs.ts';
 import { openJournal, type Entry } from '../../journal.ts';
 import { heartbeat, nodeAt } from '../../nodes.ts';
 import { figure } from '../../table.ts';
@@ -52,14 +52,14 @@ export async function runTrial(
     await operator?.stop('SIGKILL');
   }
   await deleteWork(client);
-  await forEach(burst, (index) => heartbeat(client, index));
+  await mapEach(burst, (index) => heartbeat(client, index));
 }
 
 async function heartbeats(trial: Trial): Promise<void> {
   const { client, operator, side, size } = trial;
   const count = Math.min(2000, size * 20);
   const before = await cpuOnceIdle(trial);
-  await forEach(range(count), (beat) => heartbeat(client, beat % size));
+  await mapEach(range(count), (beat) => heartbeat(client, beat % size));
   const used = (await cpuOnceIdle(trial)) - before;
   await requireRemediated(client, []);
   trial.record(side, `CPU for ${figure(count)} heartbeats`, used, 'ms');
@@ -91,7 +91,7 @@ async function failures(trial: Trial, nodes: readonly number[]): Promise<void> {
   const cpuBefore = await cpuOnceIdle(trial);
   const requestsBefore = await cluster.requestCount();
   const took = await timeToRemediate(trial, nodes.length, () =>
-    forEach(nodes, (index) => heartbeat(client, index, false)),
+    mapEach(nodes, (index) => heartbeat(client, index, false)),
   );
   // Until it is idle, so that Events and status writes that come later count too.
   const cpu = (await cpuOnceIdle(trial)) - cpuBefore;

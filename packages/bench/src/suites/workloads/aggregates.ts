@@ -1,5 +1,4 @@
-import { kindOf, type AnyObject, type Reference } from '@deckhands/kit';
-import { forEach } from '../../inputs.ts';
+import { kindOf, mapEach, type AnyObject, type Reference } from '@deckhands/kit';
 import type { Stage } from '../stage.ts';
 import { mirror } from './mirror.ts';
 import { DECKHANDS, names, statusOf, type Workload } from './workload.ts';
@@ -70,11 +69,11 @@ export async function aggregates(stage: Stage, count: number): Promise<Aggregate
   };
 
   const all = names('capability', count);
-  await forEach(
+  await mapEach(
     all.flatMap((capability) => names(capability, PARTS).map((name) => ({ name, capability }))),
     ({ name, capability }) => deployment(stage, namespace, name, capability),
   );
-  await forEach([...all.entries()], ([index, name]) => create(name, index % 2 === 1));
+  await mapEach([...all.entries()], ([index, name]) => create(name, index % 2 === 1));
 
   const short = new Set<string>();
   const isRight = (name: string, aggregate: unknown): boolean =>

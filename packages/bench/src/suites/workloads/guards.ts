@@ -1,5 +1,4 @@
-import { kindOf, listAt, valueAt, type AnyObject } from '@deckhands/kit';
-import { forEach } from '../../inputs.ts';
+import { kindOf, listAt, mapEach, valueAt, type AnyObject } from '@deckhands/kit';
 import type { Stage } from '../stage.ts';
 import { mirror, type Until } from './mirror.ts';
 import { DECKHANDS, names, type Workload } from './workload.ts';
@@ -54,7 +53,7 @@ export async function hubs(stage: Stage): Promise<Hubs> {
   ): Promise<Guarded> {
     const labels = { hub: name };
     const hub = await createHub(name);
-    const addOns = await forEach(names(name, dependents), (addOn) =>
+    const addOns = await mapEach(names(name, dependents), (addOn) =>
       client.create({ ...ADDON, metadata: { namespace: home, name: addOn, labels }, spec: {} }),
     );
     const guard = await client.create({
@@ -108,7 +107,7 @@ export async function guards(stage: Stage, dependents: number): Promise<Workload
       await guarded.reports('Guarded', 2);
       await client.delete(guarded.hub);
       await guarded.reports('Draining', 2);
-      await forEach(guarded.addOns, (addOn) => client.delete(addOn));
+      await mapEach(guarded.addOns, (addOn) => client.delete(addOn));
       await guarded.released();
       await client.delete(guarded.guard);
     },

@@ -1,6 +1,5 @@
-import { kindOf, valueAt, type AnyObject } from '@deckhands/kit';
+import { kindOf, mapEach, valueAt, type AnyObject } from '@deckhands/kit';
 import { CLUSTER_NAME_LABEL } from '@deckhands/kit/kinds';
-import { forEach } from '../../inputs.ts';
 import type { Stage } from '../stage.ts';
 import { mirror } from './mirror.ts';
 import { DECKHANDS, names, statusOf, type Workload } from './workload.ts';
@@ -63,7 +62,7 @@ export async function pausePolicy(
       spec: { source: { kind: 'Cluster', name }, targets: [KUSTOMIZATION] },
     });
 
-  await forEach(names('addon', targets), (name) => kustomization(stage, namespace, name));
+  await mapEach(names('addon', targets), (name) => kustomization(stage, namespace, name));
   const source = await createCluster('prod', false);
   await createPolicy('prod');
   let paused = false;
@@ -86,7 +85,7 @@ export async function pausePolicy(
       await holds(name, 1, true);
       await client.delete(policy);
       await until(`${name} to go`, (policies) => !policies.has(name));
-      await forEach(others, (object) => client.delete(object));
+      await mapEach(others, (object) => client.delete(object));
     },
   };
 }
