@@ -66,7 +66,7 @@ export async function* watcher<T extends KubeObject>(
           const events = await client.watch(kind, {
             ...options,
             resourceVersion: from,
-            timeoutMs: OPEN_TIMEOUT_MS,
+            timeoutMs: Math.min(OPEN_TIMEOUT_MS, 2000 * (options.timeoutSeconds ?? Infinity)),
           });
           const opened = Date.now();
           yield { type: 'CONNECTED' };

@@ -135,6 +135,15 @@ test('a connection that dies silently is noticed and replaced', async () => {
   await box.expectColours().toEqual(['red']);
 });
 
+test('a watch that dies as it opens is given no longer than one that dies later', async () => {
+  const { client, proxy, namespace } = await cached();
+  proxy.holdRequest({ watch: true });
+  const options = { namespace, timeoutSeconds: 1, signal: new AbortController().signal };
+  let last;
+  for await (last of watcher(client, ConfigMap, options)) if (last.error) break;
+  expect(last.error.message).toContain('got no answer within 2s');
+});
+
 test('by default a watch asks for bookmarks, and is short enough to notice a death within 45 s', async () => {
   const box = await cached();
   await box.list(Colours);
