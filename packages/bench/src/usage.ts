@@ -16,6 +16,11 @@ export function memoryMiB(child: Process): number {
   return statusMiB(child, 'VmRSS');
 }
 
+/** Resident memory that no file backs. The kernel may drop the rest, which would hide a leak. */
+export function ownMemoryMiB(child: Process): number {
+  return statusMiB(child, 'RssAnon');
+}
+
 /** The most resident memory so far. */
 export function peakMiB(child: Process): number {
   return statusMiB(child, 'VmHWM');

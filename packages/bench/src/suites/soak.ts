@@ -2,7 +2,7 @@ import { readdirSync, readlinkSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { freePort, type TestProcess } from '@deckhands/testkit';
 import type { Suite } from '../suite.ts';
-import { memoryMiB } from '../usage.ts';
+import { ownMemoryMiB } from '../usage.ts';
 import { staged, type Stage } from './stage.ts';
 import { allCrds, allFive } from './workloads/all-five.ts';
 import { operate, type Workload } from './workloads/workload.ts';
@@ -59,7 +59,7 @@ function sample(
     Number(series.find((line) => line.startsWith(`${name} `))?.slice(name.length));
   const heap = valueOf('nodejs_heap_size_used_bytes') / 2 ** 20;
   const timers = valueOf('nodejs_active_resources{type="Timeout"}');
-  stage.record(quarter, `${app}: memory`, memoryMiB(operator), 'MiB');
+  stage.record(quarter, `${app}: own memory`, ownMemoryMiB(operator), 'MiB');
   stage.record(quarter, `${app}: heap`, heap, 'MiB');
   stage.record(quarter, `${app}: timers`, timers, 'count');
   stage.record(quarter, `${app}: sockets`, socketsOf(operator), 'count');
