@@ -6,7 +6,16 @@ import { actionsOf, finish } from './actions.ts';
 import { ambushesOf } from './ambushes.ts';
 import { Controls } from './controls.ts';
 import { invariants } from './invariants.ts';
-import { Check, crdOf, Fence, FenceTemplate, LEASES, Reboot, RebootTemplate } from './objects.ts';
+import {
+  Check,
+  crdOf,
+  Fence,
+  FenceTemplate,
+  LEASES,
+  Reboot,
+  RebootTemplate,
+  SPARE_NODES,
+} from './objects.ts';
 import { unsettled } from './unsettled.ts';
 
 const READ = ['get', 'list', 'watch'];
@@ -25,7 +34,7 @@ export const scenario: Scenario = {
   async setUp(stage) {
     await stage.user.create(manifest(Namespace, { metadata: { name: LEASES } }));
     const hands = new Controls(stage);
-    await hands.restock();
+    await Promise.all([hands.restock(), ...SPARE_NODES.map((node) => stage.user.create(node))]);
     return {
       actions: actionsOf(stage, hands),
       ambushes: ambushesOf(stage, hands),

@@ -60,6 +60,12 @@ export function inventory(): Manifest[] {
   ];
 }
 
+/** They keep `west` far from its threshold, so that its starts read one node and not the pool. */
+export const SPARE_NODES: readonly Manifest[] = Array.from({ length: 10 }, (_, index) => ({
+  ...manifest(Node, { metadata: { name: `spare${index}`, labels: { west: 'true' } } }),
+  status: readiness(true),
+}));
+
 function newCheck({ name, minHealthy, steps }: (typeof CHECKS)[number]): Manifest {
   return manifest(Check, {
     metadata: { name, annotations: { 'deckhands.dev/max-in-flight': `${MAX_IN_FLIGHT}` } },

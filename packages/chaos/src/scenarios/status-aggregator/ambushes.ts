@@ -10,10 +10,10 @@ const LONG_AGO_MS = 1700;
 
 export function ambushesOf(users: Users, { user }: Stage): Play['ambushes'] {
   return {
-    async 'a part fails unseen, and another while a write is throttled'(_, proxies) {
+    async 'two parts fail unseen, one of them while a write is throttled'(_, proxies) {
       const throttled = { status: 429, headers: { 'retry-after': '2' } };
       const faults = proxies.flatMap((proxy) => [
-        proxy.holdEvents({ path: '/deployments' }),
+        proxy.holdEvents({ path: /\/(deployments|kustomizations)$/ }),
         proxy.answer({ method: 'PATCH', path: `/statusaggregates/${SHOP.name}/` }, throttled, {
           times: 1,
         }),
