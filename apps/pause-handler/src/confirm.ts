@@ -1,5 +1,5 @@
 // Compares what a run read with the server, so that a cache which is behind decides nothing.
-import { ensure, jsonEqual, messageOf, Recent, settleEach, type Reads } from '@deckhands/kit';
+import { ensure, jsonEqual, mapEach, messageOf, Recent, type Reads } from '@deckhands/kit';
 import type { Step } from './hold.ts';
 import type { Decision, Situation } from './intent.ts';
 import { premisesOf, type Premise } from './premises.ts';
@@ -38,10 +38,10 @@ export function confirmer(
   return async (decision, step) => {
     const needed = premisesFor(decision, step).map(answerTo);
     for (let round = 1; ; round++) {
-      const results = await settleEach(needed, (each) =>
+      const obstacles = await mapEach(needed, (each) =>
         isFinal(step) ? each.fresh() : each.last(),
       );
-      const obstacle = results.map((each) => (each.ok ? each.value : undefined)).find(Boolean);
+      const obstacle = obstacles.find(Boolean);
       const isTooOld = isFinal(step) && needed.some(({ isStale }) => isStale);
       if (obstacle || round === MAX_ROUNDS || !isTooOld) return obstacle;
     }

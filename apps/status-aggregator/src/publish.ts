@@ -6,6 +6,7 @@ import {
   index,
   isNotInstalled,
   isNotSynced,
+  isTerminating,
   jsonEqual,
   manifest,
   messageOf,
@@ -87,7 +88,7 @@ async function write(draft: WithoutSpec, wanted: Publication, ctx: Context): Pro
   if (!target) {
     // If the aggregate is going or has gone, making it again would fight the garbage collector.
     const live = await liveAggregate(draft, ctx);
-    if (!live || live.metadata.deletionTimestamp) {
+    if (!live || isTerminating(live)) {
       throw new TerminalError('Terminating', 'The aggregate is being deleted');
     }
     const labels = { 'app.kubernetes.io/managed-by': 'status-aggregator' };

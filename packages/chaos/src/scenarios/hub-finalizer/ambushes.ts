@@ -1,7 +1,7 @@
 // The races that the live reads and the preconditions are there for. Each has a hub of its own.
 import { pause, reference, type Reference } from '@deckhands/kit';
 import type { Fault, FaultProxy } from '@deckhands/testkit';
-import { within } from '../../faults/fault.ts';
+import { STALE_MS, within } from '../../faults/fault.ts';
 import type { Play, Stage } from '../../scenario.ts';
 import {
   Config,
@@ -33,8 +33,6 @@ export const FIRST_OBJECTS = [
 const HUBS_PATH = { path: '/internalhubcomponents' };
 /** Time for a wrong write to be made. */
 const CHANCE_MS = 300;
-/** Longer than any window. */
-const STALE_MS = 1700;
 
 /** Plays a race while each proxy has these faults. */
 async function under(

@@ -1,12 +1,11 @@
 import { pause, setValueAt } from '@deckhands/kit';
 import { waitFor } from '@deckhands/testkit';
+import { STALE_MS } from '../../faults/fault.ts';
 import type { Play, Stage } from '../../scenario.ts';
 import { CHOICE, clusterA, freeze, named, PAUSED, TARGETS } from './objects.ts';
 import { unsettled } from './unsettled.ts';
 import type { Users } from './users.ts';
 
-/** Longer than the window in which an old state can justify a write. */
-const STALE_MS = 1700;
 const REACTION_MS = 400;
 const [apps] = TARGETS;
 

@@ -1,14 +1,12 @@
 // The races that each safeguard is there for.
 import { listAt, pause } from '@deckhands/kit';
 import type { ProxiedRequest } from '@deckhands/testkit';
-import { within } from '../../faults/fault.ts';
+import { STALE_MS, THROTTLED_UNTIL_STALE, within } from '../../faults/fault.ts';
 import type { Play, Stage } from '../../scenario.ts';
 import type { Controls } from './controls.ts';
 import { Check, CHECK_NAMES, Fence, NODES, Reboot, remediationsIn } from './objects.ts';
 
 const PATIENCE_MS = 3000;
-/** Longer than the window in which a past state can justify a write. */
-const STALE_MS = 1700;
 
 const isRemediation = ({ path }: ProxiedRequest): boolean =>
   [Reboot, Fence].some(({ plural }) => path.endsWith(`/${plural}`));
@@ -63,8 +61,7 @@ export function ambushesOf({ user, history }: Stage, hands: Controls): Play['amb
     },
 
     async 'a node recovers while its start is throttled'(_, proxies) {
-      const throttled = { status: 429, headers: { 'retry-after': '2' } };
-      const faults = proxies.map((proxy) => proxy.answer(isStart, throttled));
+      const faults = proxies.map((proxy) => proxy.answer(isStart, THROTTLED_UNTIL_STALE));
       await hands.setReady(['w3'], false);
       await within(PATIENCE_MS, () => faults.some(({ hits }) => hits.length > 0));
       await hands.setReady(['w3'], true);

@@ -1,28 +1,29 @@
 // Races that chance would rarely set up.
 import { pause, reference } from '@deckhands/kit';
+import { STALE_MS, THROTTLED_UNTIL_STALE } from '../../faults/fault.ts';
 import type { Play, Stage } from '../../scenario.ts';
 import { API, ClusterAggregate, ClusterOperator, DNS, PLATFORM, RIVAL, SHOP } from './objects.ts';
 import { CYCLE, single, SOUND } from './sources.ts';
 import type { Users } from './users.ts';
 
-/** Longer than an invariant's window. */
-const LONG_AGO_MS = 1700;
-
 export function ambushesOf(users: Users, { user }: Stage): Play['ambushes'] {
   return {
     async 'two parts fail unseen, one of them while a write is throttled'(_, proxies) {
-      const throttled = { status: 429, headers: { 'retry-after': '2' } };
       const faults = proxies.flatMap((proxy) => [
         proxy.holdEvents({ path: /\/(deployments|kustomizations)$/ }),
-        proxy.answer({ method: 'PATCH', path: `/statusaggregates/${SHOP.name}/` }, throttled, {
-          times: 1,
-        }),
+        proxy.answer(
+          { method: 'PATCH', path: `/statusaggregates/${SHOP.name}/` },
+          THROTTLED_UNTIL_STALE,
+          {
+            times: 1,
+          },
+        ),
       ]);
       await users.report(API, 0);
       await users.aim(SHOP, [single(DNS)]);
       await pause(200);
       await users.report(DNS, 0);
-      await pause(LONG_AGO_MS - 200);
+      await pause(STALE_MS - 200);
       await users.aim(PLATFORM, [single(API)]);
       await pause(500);
       for (const fault of faults) fault.clear();
