@@ -9,7 +9,7 @@ import {
   type Aspect,
   type HealthHandler,
   type Identity,
-  type Problem,
+  type AspectProblem,
   type Resource,
 } from '@deckhands/kit';
 import { relatedTo } from './related-objects.ts';
@@ -83,7 +83,7 @@ function notJudged(message: string): never {
 }
 
 /** A cycle is a known mistake. Anything else is thrown, which the kit reports as Unknown. */
-function unreadable(error: unknown): Problem[] {
+function unreadable(error: unknown): AspectProblem[] {
   if (!(error instanceof TerminalError && error.reason === 'Cycle')) throw error;
   const cycle = { reason: error.reason, message: error.message };
   return [
@@ -104,7 +104,7 @@ function healthOfObjects(
   const available = outages.filter((own) => own.length === 0).length;
   const mayBeAvailable = outages.filter((own) => own.every((one) => one.unknown)).length;
   const needed = scaled(source.minAvailable, matched);
-  const bearsOnSource = (problem: Problem): boolean =>
+  const bearsOnSource = (problem: AspectProblem): boolean =>
     problem.type !== 'Available' || (problem.unknown ? available : mayBeAvailable) < needed;
   const problems = [...shortage(source, objects, matched), ...each.flat().filter(bearsOnSource)];
 
@@ -124,7 +124,11 @@ function healthOfObjects(
 }
 
 /** One object's problems. Whatever makes it unavailable also degrades its source. */
-function problemsOf(source: SourceSpec, { object, verdict }: Judged, clock: Clock): Problem[] {
+function problemsOf(
+  source: SourceSpec,
+  { object, verdict }: Judged,
+  clock: Clock,
+): AspectProblem[] {
   const isStale = verdict.staleAt !== undefined && verdict.staleAt <= clock.now;
   const faults = isStale ? [...verdict.faults, ...tooOld(source)] : verdict.faults;
   const problems = faults.map(({ for: own, ...rest }) => ({
@@ -133,7 +137,7 @@ function problemsOf(source: SourceSpec, { object, verdict }: Judged, clock: Cloc
     inertiaMs: own === 'degraded' ? clock.degradedMs : own,
   }));
   // A fault with a clock of its own may be reset or far off, so cannot stand in for an outage.
-  const isExplained = (outage: Problem): boolean =>
+  const isExplained = (outage: AspectProblem): boolean =>
     problems.some(
       (other) =>
         other.type === 'Degraded' &&
@@ -141,7 +145,7 @@ function problemsOf(source: SourceSpec, { object, verdict }: Judged, clock: Cloc
     );
   const implied = problems
     .filter((problem) => problem.type === 'Available' && !isExplained(problem))
-    .map(({ inertiaMs, ...problem }): Problem => ({
+    .map(({ inertiaMs, ...problem }): AspectProblem => ({
       ...problem,
       type: 'Degraded',
       inertiaMs: inertiaMs === undefined ? undefined : Math.max(inertiaMs, clock.degradedMs),
@@ -155,7 +159,11 @@ function tooOld({ maxAge }: SourceSpec): Fault[] {
 }
 
 /** What is wrong with the number of objects, whatever their state. */
-function shortage(source: SourceSpec, selected: readonly Judged[], matched: number): Problem[] {
+function shortage(
+  source: SourceSpec,
+  selected: readonly Judged[],
+  matched: number,
+): AspectProblem[] {
   const { names = [], minCount, minAvailable } = source;
   const kind = kindText(kindOf(source));
   const found = new Set(selected.map(({ object }) => object.metadata.name));
@@ -170,7 +178,7 @@ function shortage(source: SourceSpec, selected: readonly Judged[], matched: numb
   return missing(`found ${matched} ${kind}, and needs ${needed} available`);
 }
 
-function missing(message: string): Problem[] {
+function missing(message: string): AspectProblem[] {
   return [
     { type: 'Available', reason: 'SourceMissing', message },
     { type: 'Degraded', reason: 'SourceMissing', message },

@@ -47,3 +47,4 @@ export { compareText, listed, messageOf, quoted, truncate } from './text.ts';
 export { formatDuration, microTimestamp, parseDuration, timestamp } from './time.ts';
 export * from './collections.ts';
 export { pastingMistake } from './yaml-text.ts';
+export { inField, InvalidField, type Problem } from './problem.ts';

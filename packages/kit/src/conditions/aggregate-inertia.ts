@@ -8,7 +8,7 @@ import {
   statusOfProblem,
   type Aspect,
   type Finding,
-  type Problem,
+  type AspectProblem,
 } from './aggregate-problem.ts';
 import { asReason } from './reason.ts';
 
@@ -37,11 +37,11 @@ const MAX_MESSAGE_BYTES = 512;
 
 /** The findings for a handler's problems. Unless `isComplete`, an absent problem may still exist. */
 export function findingsOf(
-  problems: readonly Problem[],
+  problems: readonly AspectProblem[],
   isComplete: boolean,
   timeline: Timeline,
 ): Finding[] {
-  const groups = new Map<string, { first: Problem; all: Problem[] }>();
+  const groups = new Map<string, { first: AspectProblem; all: AspectProblem[] }>();
   for (const problem of problems) {
     const clock = clockOf({ ...headOf(problem), reason: asReason(problem.reason) });
     ensure(groups, clock, () => ({ first: problem, all: [] })).all.push(problem);
@@ -60,7 +60,7 @@ export function findingsOf(
 
 type Head = Pick<Finding, 'type' | 'status' | 'for'>;
 
-function headOf(problem: Problem): Head {
+function headOf(problem: AspectProblem): Head {
   const { type, inertiaMs } = problem;
   const own = inertiaMs === undefined ? {} : { for: formatDuration(inertiaMs) };
   return { type, status: statusOfProblem(problem), ...own };
@@ -73,8 +73,8 @@ function clockOf(finding: Head & Pick<Finding, 'reason'>): string {
 }
 
 function presentFinding(
-  first: Problem,
-  all: readonly Problem[],
+  first: AspectProblem,
+  all: readonly AspectProblem[],
   previous: Finding | undefined,
   timeline: Timeline,
 ): Finding {

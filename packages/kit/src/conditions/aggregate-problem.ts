@@ -10,7 +10,7 @@ export const ASPECTS = ['Available', 'Progressing', 'Degraded', 'Upgradeable'] a
 export type Aspect = (typeof ASPECTS)[number];
 
 /** Something that is wrong now. */
-export interface Problem {
+export interface AspectProblem {
   readonly type: Aspect;
   /** The handler cannot tell whether it is wrong. Default: false. */
   readonly unknown?: boolean | undefined;
@@ -48,7 +48,7 @@ export function happyStatus(type: Aspect): 'True' | 'False' {
 }
 
 /** The status that a problem gives its condition. */
-export function statusOfProblem({ type, unknown }: Problem): ConditionStatus {
+export function statusOfProblem({ type, unknown }: AspectProblem): ConditionStatus {
   if (unknown) return 'Unknown';
   return happyStatus(type) === 'True' ? 'False' : 'True';
 }

@@ -1,16 +1,16 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { ASPECTS, happyStatus, type Problem } from './aggregate-problem.ts';
+import { ASPECTS, happyStatus, type AspectProblem } from './aggregate-problem.ts';
 import { aggregate, type AggregateOptions, type HealthHandler } from './aggregate.ts';
 
 const START = Date.parse('2030-01-01T00:00:00.250Z');
-const problem = (type, reason = 'Broken', more = {}): Problem => ({
+const problem = (type, reason = 'Broken', more = {}): AspectProblem => ({
   type,
   reason,
   message: `it is ${reason}`,
   ...more,
 });
-const reporting = (name: string, ...problems: Problem[]): HealthHandler => ({
+const reporting = (name: string, ...problems: AspectProblem[]): HealthHandler => ({
   name,
   check: () => ({ problems }),
 });

@@ -9,7 +9,7 @@ import {
   joinLines,
   type Aspect,
   type Finding,
-  type Problem,
+  type AspectProblem,
 } from './aggregate-problem.ts';
 import { AS_EXPECTED, getCondition, type Conditions } from './list.ts';
 
@@ -23,7 +23,7 @@ export interface RelatedObject {
 
 /** What a handler has to say. Nothing at all means that it is well. */
 export interface HealthReport {
-  readonly problems?: readonly Problem[];
+  readonly problems?: readonly AspectProblem[];
   readonly relatedObjects?: readonly RelatedObject[];
 }
 
@@ -46,7 +46,7 @@ export interface AggregateOptions {
     readonly findings: ReadonlyMap<string, readonly Finding[]>;
   };
   /** What a condition says when it is well. Default: `AsExpected`, "All is well". */
-  readonly happy?: { readonly [Type in Aspect]?: Pick<Problem, 'reason' | 'message'> };
+  readonly happy?: { readonly [Type in Aspect]?: Pick<AspectProblem, 'reason' | 'message'> };
 }
 
 /** A condition to set. */
@@ -131,7 +131,7 @@ function counts({ state }: Finding): boolean {
 function aspect(
   type: Aspect,
   findings: readonly Finding[],
-  happy: Pick<Problem, 'reason' | 'message'>,
+  happy: Pick<AspectProblem, 'reason' | 'message'>,
 ): AggregatedCondition {
   const own = findings.filter((finding) => finding.type === type);
   const worst = worstOf(own.filter(counts), ({ status }) => Number(status === 'Unknown'));

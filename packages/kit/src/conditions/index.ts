@@ -9,5 +9,5 @@ export {
   FINDING_STATES,
   type Aspect,
   type Finding,
-  type Problem,
+  type AspectProblem,
 } from './aggregate-problem.ts';
