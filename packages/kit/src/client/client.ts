@@ -208,9 +208,11 @@ export class Client {
   subresource(
     object: Reference,
     subresource: string,
-    request: RequestOptions & Pick<Request, 'method' | 'body'>,
+    request: Omit<types.WriteOptions, 'subresource'> & Pick<Request, 'method' | 'body'>,
   ): Promise<unknown> {
-    return this.#call(kindOf(object), object.metadata, { ...request, subresource });
+    const { method, body } = request;
+    const call = method === 'GET' ? request : this.#write(method, body, request);
+    return this.#call(kindOf(object), object.metadata, { ...call, subresource });
   }
 
   /** Any request that is answered in JSON, such as for `/version`. */
@@ -228,7 +230,11 @@ export class Client {
   }
 
   #write(method: Request['method'], body: unknown, options: types.WriteOptions): Call {
-    const query = { fieldManager: this.#fieldManager, dryRun: options.dryRun ? 'All' : undefined };
+    const query = {
+      fieldManager: this.#fieldManager,
+      fieldValidation: options.fieldValidation ?? 'Strict',
+      dryRun: options.dryRun ? 'All' : undefined,
+    };
     return { ...options, method, body, query };
   }
 

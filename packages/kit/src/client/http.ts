@@ -24,6 +24,7 @@ export function responseTo(
     // DELETE would otherwise send its body with no length.
     if (body !== undefined) outgoing.setHeader('content-length', Buffer.byteLength(body));
     const send = (): void => {
+      if (outgoing.destroyed) return;
       try {
         fence?.();
         outgoing.end(body);

@@ -44,6 +44,8 @@ export interface WriteOptions extends RequestOptions {
   readonly subresource?: string | undefined;
   /** Has the server check the write and store nothing. Default: false. */
   readonly dryRun?: boolean;
+  /** Whether a field that the server does not know is refused, or dropped. Default: `Strict`. */
+  readonly fieldValidation?: 'Strict' | 'Warn' | undefined;
 }
 
 /** Options for server-side apply. */
@@ -53,7 +55,7 @@ export interface ApplyOptions extends WriteOptions {
 }
 
 /** Options for a delete. The object's uid, if it has one, is always a precondition. */
-export interface DeleteOptions extends Omit<WriteOptions, 'subresource'> {
+export interface DeleteOptions extends Omit<WriteOptions, 'subresource' | 'fieldValidation'> {
   /** Default: `Background`. */
   readonly propagation?: 'Background' | 'Foreground' | 'Orphan' | undefined;
   readonly gracePeriodSeconds?: number;

@@ -39,7 +39,7 @@ export interface RequestOptions {
   readonly signal?: AbortSignal | undefined;
   /** The deadline, retries included. For a watch it covers only opening it. Default: 30 s. */
   readonly timeoutMs?: number | undefined;
-  /** Called just before each attempt is sent. If it throws, nothing is sent. */
+  /** Called once for each attempt, on its open socket. It is sent at once, unless this throws. */
   readonly fence?: (() => void) | undefined;
 }
 
@@ -59,7 +59,7 @@ export interface Request extends RequestOptions {
 export interface TransportOptions {
   /** Names the program in the server's audit log. Default: `deckhands`. */
   readonly userAgent?: string;
-  /** Called after each attempt. `code` is absent if no answer came. */
+  /** Called after each attempt that no fence stopped. `code` is absent if no answer came. */
   readonly onResponse?: (attempt: { method: string; host: string; code?: number }) => void;
   /** Called with each of the server's warnings, such as for a deprecated version or an unknown field. */
   readonly onWarning?: (warning: string) => void;
@@ -152,9 +152,9 @@ export class Transport {
     const options = await this.#httpOptions(request, credentials);
     const body = request.body === undefined ? undefined : serialize(request.body);
     const what = `${request.method} ${request.path}`;
-    request.fence?.();
 
     let code: number | undefined;
+    let wasFenced = false;
     try {
       // A request that still waits for a proxy's tunnel does not notice its own signal.
       const response = await abortable(
@@ -169,11 +169,15 @@ export class Transport {
       if (hasStatus(error, 401)) source.refused(credentials);
       return { error, retryAfter: response.headers['retry-after'] };
     } catch (cause) {
-      if (cause instanceof Fenced) throw cause.cause;
+      if (cause instanceof Fenced) {
+        wasFenced = true;
+        throw cause.cause;
+      }
       const message = `${what} to ${server.host} failed: ${messageOf(cause)}`;
       return { error: new TransportError(message, { cause }) };
     } finally {
-      this.#options.onResponse?.({ method: request.method, host: server.host, code });
+      if (!wasFenced)
+        this.#options.onResponse?.({ method: request.method, host: server.host, code });
     }
   }
 

@@ -122,10 +122,11 @@ describe('writes', () => {
     );
   });
 
-  test('unknown fields reach the server, whose warnings reach the caller', async () => {
+  test('unknown fields can be dropped, and then the warnings reach the caller', async () => {
     const warnings = [];
     const warned = await clientFor(cluster.kubeconfig, { onWarning: (w) => warnings.push(w) });
-    await warned.create(configMap(namespace, { 'né, "w"': 1, newer: 2 }));
+    const object = configMap(namespace, { 'né, "w"': 1, newer: 2 });
+    await warned.create(object, { fieldValidation: 'Warn' });
     expect(warnings).toEqual([String.raw`unknown field "né, \"w\""`, 'unknown field "newer"']);
   });
 

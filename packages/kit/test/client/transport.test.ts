@@ -1,8 +1,8 @@
 import { getEventListeners } from 'node:events';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { ConfigMap } from '../../src/api/kinds/index.ts';
 import { TransportError } from '../../src/client/index.ts';
-import { cluster, configMap, proxied } from './support.ts';
+import { clientFor, cluster, configMap, proxied } from './support.ts';
 
 const namespace = await cluster.createNamespace();
 const configMaps = { path: '/configmaps' };
@@ -144,4 +144,28 @@ test('a fence that closes while a connection is being made stops the request', a
   };
   await expect(send.PATCH({ fence })).rejects.toThrow('the lease is lost');
   expect(proxy.matching({ method: 'PATCH' })).toEqual(throttled.hits);
+});
+
+test('a fence is asked once for each attempt, and what it stops is not counted', async () => {
+  const codes = [];
+  const { proxy, send } = await setUp({ onResponse: ({ code }) => codes.push(code) });
+  proxy.answer(configMaps, { status: 429, headers: now });
+  codes.length = 0;
+  let asked = 0;
+  const fence = () => {
+    if (++asked === 3) throw new Error('the lease is lost');
+  };
+  await expect(send.PATCH({ fence })).rejects.toThrow('the lease is lost');
+  expect(proxy.matching({ method: 'PATCH' })).toHaveLength(2);
+  expect(codes).toEqual([429, 429]);
+});
+
+test('a fence is not asked about a request that finds no server', async () => {
+  const { proxy } = await proxied();
+  const client = await clientFor(proxy.kubeconfig);
+  await proxy.stop();
+  const fence = vi.fn();
+  const request = client.request({ method: 'POST', path: '/api', body: {}, fence });
+  await expect(request).rejects.toThrow(TransportError);
+  expect(fence).not.toHaveBeenCalled();
 });
