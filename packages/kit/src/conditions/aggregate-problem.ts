@@ -1,5 +1,6 @@
 // The words that `aggregate` is spoken in.
 import type { ConditionStatus } from '../api/condition.ts';
+import type { Problem } from '../api/problem.ts';
 import { truncate } from '../api/text.ts';
 import { asReason } from './reason.ts';
 
@@ -10,12 +11,10 @@ export const ASPECTS = ['Available', 'Progressing', 'Degraded', 'Upgradeable'] a
 export type Aspect = (typeof ASPECTS)[number];
 
 /** Something that is wrong now. */
-export interface AspectProblem {
+export interface AspectProblem extends Problem {
   readonly type: Aspect;
   /** The handler cannot tell whether it is wrong. Default: false. */
   readonly unknown?: boolean | undefined;
-  readonly reason: string;
-  readonly message: string;
   /** Gives this reason a clock and an inertia of its own. Default: those of its type. */
   readonly inertiaMs?: number | undefined;
   /** Its message tells of progress, so a change to it starts the clock again. Default: false. */
@@ -29,12 +28,10 @@ export interface AspectProblem {
 export const FINDING_STATES = ['Active', 'Pending', 'Recovering', 'Dormant', 'Ignored'] as const;
 
 /** A handler's problems that share a clock. It is plain JSON, to be stored in a status. */
-export interface Finding {
+export interface Finding extends Problem {
   readonly type: Aspect;
   readonly status: ConditionStatus;
   readonly state: (typeof FINDING_STATES)[number];
-  readonly reason: string;
-  readonly message: string;
   readonly since: string;
   /** Its own inertia, if it has one. */
   readonly for?: string | undefined;

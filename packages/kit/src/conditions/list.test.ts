@@ -109,8 +109,14 @@ test.each([
 });
 
 test('copies that disagree are Unknown, and setting their type leaves one', () => {
-  const list = (['True', 'False'] as const).map((status) => ({ type: 'Ready', status }));
-  expect(getCondition(list, 'Ready')?.status).toBe('Unknown');
+  const well = { type: 'Ready', reason: 'AsExpected', message: 'All is well' };
+  const list = (['True', 'False'] as const).map((status) => ({ ...well, status }));
+  expect(getCondition(list, 'Ready')).toMatchObject({
+    status: 'Unknown',
+    reason: 'ReadyUnknown',
+    message: 'Ready is listed twice, with different statuses',
+  });
+  expect(getCondition([list[0]!, list[0]!], 'Ready')).toEqual(list[0]);
   expect(setCondition(list, failing)).toMatchObject([{ reason: 'Slow' }]);
 });
 

@@ -46,8 +46,10 @@ export function conditionsOf(
 export function getCondition(list: Conditions, type: string): Readonly<Condition> | undefined {
   const copies = entriesOf(list).filter((item) => hasType(item, type));
   const first = asCondition(copies[0]);
-  const agree = copies.every(({ status }) => status === copies[0]?.status);
-  return first && !agree ? { ...first, status: 'Unknown' } : first;
+  if (!first || copies.every(({ status }) => status === copies[0]?.status)) return first;
+  // The first copy's own words would explain a status that the result does not have.
+  const message = `${type} is listed twice, with different statuses`;
+  return { ...first, status: 'Unknown', reason: asReason(`${type}Unknown`), message };
 }
 
 /**
