@@ -82,13 +82,13 @@ export const qualifiedName: z.ZodString = z.string().max(317).regex(QUALIFIED_NA
 export const namespaceName: z.ZodString = z
   .string()
   .max(63)
-  .regex(/^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/);
+  .regex(/^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/, "must be a namespace's name");
 
 /** The name of an object of any kind. */
 export const objectName: z.ZodString = z
   .string()
   .max(253)
-  .regex(/^[^/%]+$/);
+  .regex(/^[^/%]+$/, "must be an object's name");
 
 /** The `apiVersion` and `kind` fields of a spec that names a kind. Spread them into an object. */
 export const kindFields: { apiVersion: z.ZodString; kind: z.ZodString } = {

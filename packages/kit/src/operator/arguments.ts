@@ -1,12 +1,9 @@
 // Turns a command line into settings.
 import { parseArgs } from 'node:util';
 import { entry, trusted } from '../api/json.ts';
-import { namespaceName, objectName } from '../api/schemas.ts';
-import { messageOf, quoted } from '../api/text.ts';
-import { parseDuration } from '../api/time.ts';
-import { LOG_LEVELS } from '../telemetry/log.ts';
-import { parseAddress } from './address.ts';
-import type { Flags, RbacSettings, ReleaseSettings } from './options.ts';
+import { quoted } from '../api/text.ts';
+import { asUsage, flagValues, takesValue, UsageError, type Flags } from './flags.ts';
+import type { RbacSettings, ReleaseSettings } from './options.ts';
 import { COMMANDS, FLAGS } from './usage.ts';
 
 /** What a command line asks for. */
@@ -16,125 +13,82 @@ export interface Invocation<F extends Flags> {
   readonly settings: RbacSettings<F> & ReleaseSettings<F>;
 }
 
-/** Throws an error that names the mistake, if there is one. */
+type Given = Readonly<Record<string, unknown>>;
+
+/** Throws a `UsageError` that names the mistake, if there is one. */
 export function parseArguments<F extends Flags>(
   argv: readonly string[],
   ownFlags: F | undefined,
 ): Invocation<F> {
   const flags: Flags = { ...FLAGS, ...ownFlags };
   const { values, positionals } = split(argv, flags);
-  const given = new Map<string, unknown>(Object.entries(values));
-  const text = (name: keyof typeof FLAGS): string | undefined => trusted(given.get(name));
-  const read = <T>(name: keyof typeof FLAGS, check: Check<T>): T | undefined => {
-    const value = text(name);
-    return value === undefined ? undefined : check(value, `--${name}`);
-  };
-
-  const [named = 'run', ...extra] = positionals;
-  if (extra.length > 0) throw new Error(`Expected one command, but got: ${positionals.join(' ')}`);
-  const commands = trusted<(keyof typeof COMMANDS)[]>(Object.keys(COMMANDS));
-  const command = oneOf(commands)(named, 'The command');
+  const [command = 'run', ...extra] = positionals;
+  if (extra.length > 0) {
+    throw new UsageError(`Expected one command, but got: ${positionals.join(' ')}`);
+  }
+  if (!entry(COMMANDS, command)) {
+    const names = Object.keys(COMMANDS).join(', ');
+    throw new UsageError(`The command must be one of ${names}, not ${quoted(command)}`);
+  }
   // Ignoring one would start an operator for someone who meant to change nothing, or to stop one.
-  for (const name of given.keys()) {
+  for (const name of Object.keys(values)) {
     const home = flags[name]?.command ?? command;
     const hint = name === 'dry-run' ? '. To preview what the operator would do, use plan' : '';
-    if (home !== command) throw new Error(`--${name} belongs to ${home}${hint}`);
+    if (home !== command) throw new UsageError(`--${name} belongs to ${home}${hint}`);
   }
+  const common = flagValues(FLAGS, among(FLAGS, values));
   return {
-    command: (['help', 'version'] as const).find((name) => given.has(name)) ?? command,
-    output: read('output', oneOf(['text', 'json'])) ?? 'text',
+    command: (['help', 'version'] as const).find((name) => common[name]) ?? trusted(command),
+    output: common.output,
     settings: {
-      kubeconfig: text('kubeconfig'),
-      context: text('context'),
-      namespaces: trusted(given.get('namespace')),
-      watchFilter: text('watch-filter'),
-      leaderElect: read('leader-elect', oneOf(['true', 'false'])) !== 'false',
-      leaderElectionNamespace: read('leader-election-namespace', namespace),
-      leaseDurationMs: read('leader-elect-lease-duration', period),
-      watchTimeoutMs: read('watch-timeout', period),
-      metricsBindAddress: read('metrics-bind-address', address),
-      healthProbeBindAddress: read('health-probe-bind-address', address),
-      concurrency: read('concurrency', concurrency),
-      logLevel: read('log-level', oneOf(LOG_LEVELS)),
-      serviceAccount: read('service-account', serviceAccount),
-      dryRun: given.has('dry-run'),
-      deployment: read('stop-deployment', deployment),
-      flags: trusted(Object.fromEntries([...given].filter(([name]) => entry(ownFlags, name)))),
+      kubeconfig: common.kubeconfig,
+      context: common.context,
+      namespaces: common.namespace.length > 0 ? common.namespace : undefined,
+      watchFilter: common['watch-filter'],
+      leaderElect: common['leader-elect'] === 'true',
+      leaderElectionNamespace: common['leader-election-namespace'],
+      leaseDurationMs: common['leader-elect-lease-duration'],
+      watchTimeoutMs: common['watch-timeout'],
+      metricsBindAddress: common['metrics-bind-address'],
+      healthProbeBindAddress: common['health-probe-bind-address'],
+      concurrency: common.concurrency,
+      logLevel: common['log-level'],
+      serviceAccount: common['service-account'],
+      dryRun: common['dry-run'],
+      deployment: common['stop-deployment'],
+      flags: trusted(among(ownFlags, values)),
     },
   };
 }
 
-function split(argv: readonly string[], flags: Flags): { values: object; positionals: string[] } {
-  const args = argv.map((arg, at) => {
-    // Go takes one dash too, but here `-namespace` would be the namespace `amespace`.
-    const [, name = ''] = /^-([^=]+)/.exec(arg) ?? [];
-    if (entry(flags, name)) throw new Error(`Write --${name} with two dashes`);
-    // Go operators take the bare flag as true, and kubectl takes `-o=json`.
-    const isBare = arg === '--leader-elect' && !/^(true|false)$/.test(argv[at + 1] ?? '');
-    return isBare ? `${arg}=true` : arg.replace(/^(-[no])=(?=.)/, '$1');
+function among(flags: Flags | undefined, given: Given): Given {
+  return Object.fromEntries(Object.entries(given).filter(([name]) => entry(flags, name)));
+}
+
+function split(argv: readonly string[], flags: Flags): { values: Given; positionals: string[] } {
+  const options = Object.entries(flags).map(([name, flag]) => {
+    const { short, repeatable: multiple = false } = flag;
+    const type = takesValue(flag) ? 'string' : 'boolean';
+    return [name, { type, multiple, ...(short && { short }) }] as const;
   });
-  const types = Object.entries(flags).map(
-    ([name, { value }]) => [name, { type: value ? 'string' : 'boolean' }] as const,
+  const end = argv.includes('--') ? argv.indexOf('--') : argv.length;
+  const args = argv.map((arg, at) => (at < end ? respelt(arg, argv[at + 1], flags) : arg));
+  return asUsage(() =>
+    parseArgs({ args, allowPositionals: true, options: Object.fromEntries(options) }),
   );
-  return parseArgs({
-    args,
-    allowPositionals: true,
-    options: {
-      ...Object.fromEntries(types),
-      namespace: { type: 'string', short: 'n', multiple: true },
-      output: { type: 'string', short: 'o' },
-      help: { type: 'boolean', short: 'h' },
-    },
-  });
 }
 
-/** Reads one value, or throws an error that begins with `what`. */
-type Check<T> = (value: string, what: string) => T;
-
-function refuse(what: string, wanted: string, value: string): never {
-  throw new Error(`${what} must be ${wanted}, not ${quoted(value)}`);
-}
-
-function naming<T>(what: string, parse: () => T): T {
-  try {
-    return parse();
-  } catch (cause) {
-    throw new Error(`${what}: ${messageOf(cause)}`, { cause });
-  }
-}
-
-function oneOf<const T extends string>(choices: readonly T[]): Check<T> {
-  return (value, what) =>
-    choices.find((choice) => choice === value) ??
-    refuse(what, `one of ${choices.join(', ')}`, value);
-}
-
-function concurrency(value: string, what: string): number {
-  if (/^[1-9]\d{0,3}$/.test(value)) return Number(value);
-  return refuse(what, 'a whole number from 1 to 9999', value);
-}
-
-function period(value: string, what: string): number {
-  const milliseconds = naming(what, () => parseDuration(value));
-  if (milliseconds >= 1000 && milliseconds <= 3_600_000) return milliseconds;
-  return refuse(what, 'from 1s to 1h', value);
-}
-
-function address(value: string, what: string): string {
-  naming(what, () => parseAddress(value));
-  return value;
-}
-
-function namespace(value: string, what: string): string {
-  return namespaceName.safeParse(value).data ?? refuse(what, "a namespace's name", value);
-}
-
-function deployment(value: string, what: string): string {
-  return objectName.safeParse(value).data ?? refuse(what, "a Deployment's name", value);
-}
-
-function serviceAccount(value: string, what: string): RbacSettings['serviceAccount'] {
-  const [home, name, ...rest] = value.split('/');
-  if (home && name && rest.length === 0) return { namespace: namespace(home, what), name };
-  return refuse(what, 'NAMESPACE/NAME', value);
+/** Turns the spellings that kubectl and Go operators take into ones that `parseArgs` does. */
+function respelt(arg: string, next: string | undefined, flags: Flags): string {
+  const [, dashes, word = '', value] = /^(--?)([^=]+)(=.*)?$/s.exec(arg) ?? [];
+  // Go takes one dash too, but here `-namespace` would be the namespace `amespace`.
+  if (dashes === '-' && entry(flags, word)) throw new UsageError(`Write --${word} with two dashes`);
+  const name = dashes === '-' ? Object.keys(flags).find((key) => flags[key]?.short === word) : word;
+  const flag = entry(flags, name ?? '');
+  if (!flag) return arg;
+  if (value !== undefined) return `--${name}${value}`;
+  if (flag.bare === undefined) return arg;
+  const hasValue =
+    next !== undefined && !next.startsWith('-') && flag.schema?.safeParse(next).success;
+  return hasValue ? arg : `--${name}=${flag.bare}`;
 }

@@ -97,13 +97,13 @@ test.each(['no', '1e3', '0o17', 'null'])('rbac keeps the namespace %s as text', 
 test.each([
   ['paln', 'The command must be one of run, plan'],
   ['plan now', 'Expected one command'],
-  ['--leader-elect=no', '--leader-elect must be one of true, false'],
-  ['--concurrency 0', '--concurrency must be a whole number'],
-  ['--log-level loud', '--log-level must be one of debug'],
-  ['--leader-elect-lease-duration 15', '--leader-elect-lease-duration: "15" is not a duration'],
-  ['--metrics-bind-address 8080', '--metrics-bind-address: "8080" is not an address'],
+  ['--leader-elect=no', '--leader-elect "no": must be one of true, false'],
+  ['--concurrency 0', '--concurrency "0": must be a whole number'],
+  ['--log-level loud', '--log-level "loud": must be one of debug'],
+  ['--leader-elect-lease-duration 15', '-duration "15": must be a duration from 1s to 1h, with'],
+  ['--metrics-bind-address 8080', '--metrics-bind-address "8080": "8080" is not an address'],
   ['--leader-election-namespace=', "must be a namespace's name"],
-  ['release --stop-deployment=', "must be a Deployment's name"],
+  ['release --stop-deployment=', "must be an object's name"],
   ['--stop-deployment=maps', 'belongs to release'],
   ['--service-account=web/robot', 'belongs to rbac'],
   ['rbac -namespace', 'Write --namespace with two dashes'],
@@ -119,7 +119,7 @@ test.each([
   ['rbac --watch-filter a/b', 'is not a valid value'],
 ])('"%s" is refused with its cause', async (line, cause) => {
   const { code, error } = await runCommandLine(options, line.split(' '));
-  expect(code).not.toBe(0);
+  expect(code).toBe(2);
   expect(error).toContain(cause);
 });
 

@@ -1,5 +1,6 @@
 import { messageOf, printable } from '../api/text.ts';
 import { parseArguments, type Invocation } from './arguments.ts';
+import { UsageError } from './flags.ts';
 import { crdsOf, rolesOf } from './manifests.ts';
 import type { Flags, OperatorOptions } from './options.ts';
 import { plan, type PlanEntry } from './plan.ts';
@@ -21,19 +22,13 @@ export async function runCommandLine<F extends Flags>(
   options: OperatorOptions<F>,
   argv: readonly string[],
 ): Promise<CommandResult> {
-  let invocation: Invocation<F>;
   try {
-    invocation = parseArguments(argv, options.flags);
+    return await runCommand(options, parseArguments(argv, options.flags));
   } catch (error) {
-    return {
-      code: 2,
-      error: `${options.name}: ${printable(messageOf(error))}\nSee ${options.name} --help.\n`,
-    };
-  }
-  try {
-    return await runCommand(options, invocation);
-  } catch (error) {
-    return { code: 1, error: `${options.name}: ${printable(messageOf(error))}\n` };
+    const said = `${options.name}: ${printable(messageOf(error))}\n`;
+    if (error instanceof UsageError)
+      return { code: 2, error: `${said}See ${options.name} --help.\n` };
+    return { code: 1, error: said };
   }
 }
 

@@ -1,3 +1,5 @@
+export { durationBetween, integerBetween } from './flag-schemas.ts';
+export { UsageError, type Flag, type FlagValues, type GivenFlags } from './flags.ts';
 export { LeadershipLost } from './leader-election.ts';
 export { leaseExpiry } from './lease.ts';
 export * from './operator.ts';

@@ -5,23 +5,9 @@ import type { Kind } from '../api/kind.ts';
 import type { Identity, KubeObject, WholeOf } from '../api/object.ts';
 import type { Edit } from '../patch/edit.ts';
 import type { LogLevel, LogOutput } from '../telemetry/log.ts';
+import type { Flags, FlagValues, GivenFlags } from './flags.ts';
 
-/** A command-line flag of an operator's own. */
-export interface Flag {
-  readonly description: string;
-  /** Names its value in `--help`, such as `FILE`. Without one, the flag is a switch. */
-  readonly value?: string;
-  /** The one command that takes it. The others refuse it. Default: all take it. */
-  readonly command?: 'rbac' | 'release';
-}
-
-/** An operator's own flags, by name. */
-export type Flags = Readonly<Record<string, Flag>>;
-
-/** What was given for an operator's own flags. */
-export type FlagValues<F extends Flags> = {
-  readonly [Name in keyof F]?: F[Name] extends { value: string } ? string : boolean;
-};
+export type { Flags };
 
 /** What an operator's controllers may depend on. */
 export interface Configuration<F extends Flags> {
@@ -85,7 +71,8 @@ export interface CommonSettings<F extends Flags = Flags> extends Pick<
   readonly logLevel?: LogLevel | undefined;
   /** Default: standard error. */
   readonly logOutput?: LogOutput;
-  readonly flags?: FlagValues<F>;
+  /** The operator's own flags, as a command line would give them. */
+  readonly flags?: GivenFlags<F>;
 }
 
 /** How to run an operator. */

@@ -12,6 +12,7 @@ import { liveReads } from '../controller/live-reads.ts';
 import { isInShard } from '../controller/subject.ts';
 import { WriteSession } from '../controller/writes.ts';
 import { removeFinalizer } from '../patch/metadata.ts';
+import { flagValues } from './flags.ts';
 import { liveWriter } from './live-writer.ts';
 import type { Flags, OperatorOptions, ReleaseContext, ReleaseSettings } from './options.ts';
 import type { PlanEntry } from './plan.ts';
@@ -26,7 +27,7 @@ export async function release<F extends Flags>(
 ): Promise<PlanEntry> {
   const controllers = await controllersOf(options, settings);
   const { client, log } = await connectOperator(options, settings, 'error');
-  const { namespaces, flags = {}, dryRun, deployment } = settings;
+  const { namespaces, dryRun, deployment } = settings;
   const cache = new Cache({ client, namespaces });
   const { signal } = sharedAbortController();
   const recording = newRecording();
@@ -49,7 +50,7 @@ export async function release<F extends Flags>(
       const results = await settleEach(objects, (each) => writes.edit(each, change, explained));
       for (const result of results) if (!result.ok) fail(nameOf(result.item), result.error);
     },
-    flags,
+    flags: flagValues(options.flags, settings.flags),
     namespaces,
     live,
     objectsOf: (kind) => objectsOf(live, kind, settings.watchFilter),

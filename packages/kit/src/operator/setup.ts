@@ -7,6 +7,7 @@ import { connect } from '../client/connect.ts';
 import type { Controller } from '../controller/definition.ts';
 import { createLogger, type Logger, type LogLevel } from '../telemetry/log.ts';
 import { counter } from '../telemetry/metrics.ts';
+import { asUsage, flagValues, UsageError } from './flags.ts';
 import type { CommonSettings, Flags, OperatorOptions } from './options.ts';
 
 const requests = counter({
@@ -19,20 +20,23 @@ const MAX_REMEMBERED_WARNINGS = 100;
 
 /** Checks the settings, and gives the controllers that they lead to. */
 export async function controllersOf<F extends Flags>(
-  { name, controllers, wholeCluster }: OperatorOptions<F>,
-  { namespaces, watchFilter, flags = {} }: CommonSettings<F>,
+  { name, controllers, wholeCluster, flags: declared }: OperatorOptions<F>,
+  { namespaces, watchFilter, flags: given }: CommonSettings<F>,
 ): Promise<readonly Controller[]> {
   if (wholeCluster && (namespaces || watchFilter)) {
-    throw new Error(
+    throw new UsageError(
       `${name}'s rules span the cluster, so it takes no --namespace or --watch-filter`,
     );
   }
   if (namespaces?.length === 0) throw new Error('The list of namespaces is empty');
   const invalid = namespaces?.find((namespace) => !namespaceName.safeParse(namespace).success);
   if (invalid !== undefined) {
-    throw new Error(`"${invalid}" is not a namespace's name. For several, repeat --namespace`);
+    throw new UsageError(`"${invalid}" is not a namespace's name. For several, repeat --namespace`);
   }
-  if (watchFilter) compileSelector({ matchLabels: { [WATCH_FILTER_LABEL]: watchFilter } });
+  if (watchFilter) {
+    asUsage(() => compileSelector({ matchLabels: { [WATCH_FILTER_LABEL]: watchFilter } }));
+  }
+  const flags = flagValues(declared, given);
 
   const chosen =
     typeof controllers === 'function' ? await controllers({ flags, namespaces }) : controllers;

@@ -1,6 +1,10 @@
 // The commands and flags that every operator has, and how --help describes them.
+import * as z from 'zod';
+import { namespaceName, objectName } from '../api/schemas.ts';
 import { LOG_LEVELS } from '../telemetry/log.ts';
-import { DEFAULT_CONCURRENCY, type Flags, type OperatorOptions } from './options.ts';
+import { address, durationBetween, integerBetween, namespacedName, oneOf } from './flag-schemas.ts';
+import { takesValue, type Flag, type Flags } from './flags.ts';
+import { DEFAULT_CONCURRENCY, type OperatorOptions } from './options.ts';
 
 /** Each command, and what it does. */
 export const COMMANDS = {
@@ -11,6 +15,8 @@ export const COMMANDS = {
   release: 'Remove what would block others once the operator is gone.',
 };
 
+const period = durationBetween('1s', '1h');
+
 /** The flags of all commands. */
 export const FLAGS = {
   kubeconfig: {
@@ -18,58 +24,79 @@ export const FLAGS = {
     description: "Default: KUBECONFIG, the pod's account, then ~/.kube/config.",
   },
   context: { value: 'NAME', description: "Default: the kubeconfig's current context." },
-  namespace: { value: 'NAME', description: 'Watch only this namespace. Repeatable. Default: all.' },
+  namespace: {
+    value: 'NAME',
+    short: 'n',
+    repeatable: true,
+    description: 'Watch only this namespace. Default: all.',
+  },
   'watch-filter': {
     value: 'VALUE',
     description: 'Reconcile only objects with this cluster.x-k8s.io/watch-filter label.',
   },
   'leader-elect': {
     value: 'true|false',
-    description: 'Work only while holding the Lease. Default: true.',
+    schema: oneOf(['true', 'false']).default('true'),
+    bare: 'true',
+    description: 'Work only while holding the Lease.',
   },
   'leader-election-namespace': {
     value: 'NAME',
+    schema: namespaceName,
     description: "Where the Lease is. Default: the pod's or context's namespace.",
   },
   'leader-elect-lease-duration': {
     value: 'TIME',
+    schema: period,
     description: 'How long a silent leader keeps the Lease. Default: 15s.',
   },
   'watch-timeout': {
     value: 'TIME',
+    schema: period,
     description: 'How often a watch is reopened, which finds a dead one. Default: 25s to 35s.',
   },
   'metrics-bind-address': {
     value: 'HOST:PORT',
+    schema: address,
     description: 'Serve /metrics. Default: 0, which is off.',
   },
   'health-probe-bind-address': {
     value: 'HOST:PORT',
+    schema: address,
     description: 'Serve /healthz and /readyz. Default: 0, which is off.',
   },
   concurrency: {
     value: 'N',
-    description: `Objects that each controller works on at once. Default: ${DEFAULT_CONCURRENCY}.`,
+    schema: integerBetween(1, 9999).default(DEFAULT_CONCURRENCY),
+    description: 'Objects that each controller works on at once.',
   },
-  'log-level': { value: 'LEVEL', description: `One of ${LOG_LEVELS.join(', ')}. Default: info.` },
+  'log-level': {
+    value: 'LEVEL',
+    schema: oneOf(LOG_LEVELS),
+    description: `One of ${LOG_LEVELS.join(', ')}. Default: info.`,
+  },
   output: {
     value: 'text|json',
-    description: 'How plan and release print. Also -o. Default: text.',
+    short: 'o',
+    schema: oneOf(['text', 'json']).default('text'),
+    description: 'Print for people, or for scripts.',
   },
   'service-account': {
     value: 'NAMESPACE/NAME',
+    schema: namespacedName,
     command: 'rbac',
     description: 'Have rbac also print this account and its bindings.',
   },
   'dry-run': { command: 'release', description: 'Have release only say what it would do.' },
   'stop-deployment': {
     value: 'NAME',
+    schema: objectName,
     command: 'release',
     description: 'Have release first scale this Deployment to zero, and wait for it.',
   },
   version: { description: 'Print the version.' },
-  help: { description: 'Print this help. Also -h.' },
-} satisfies Flags;
+  help: { short: 'h', description: 'Print this help.' },
+} as const satisfies Flags;
 
 /** The text of `--help`, less what this operator would refuse. */
 export function helpText<F extends Flags>(
@@ -82,12 +109,7 @@ export function helpText<F extends Flags>(
   ];
   const shown = <T>(items: Record<string, T>): [string, T][] =>
     Object.entries(items).filter(([name]) => !hidden.includes(name));
-  const flags = shown<Flags[string]>({ ...options.flags, ...FLAGS }).map(
-    ([name, { value, description }]): [string, string] => [
-      `--${name}${value ? ` ${value}` : ''}`,
-      description,
-    ],
-  );
+  const flags = shown<Flag>({ ...options.flags, ...FLAGS }).map(describeFlag);
   const sections = [
     options.description,
     `Usage: ${options.name} [COMMAND] [FLAGS]`,
@@ -95,6 +117,30 @@ export function helpText<F extends Flags>(
     `Flags:\n${table(flags)}`,
   ];
   return `${sections.filter(Boolean).join('\n\n')}\n`;
+}
+
+function describeFlag([name, flag]: [string, Flag]): [string, string] {
+  const { value = 'VALUE', description, schema, short, repeatable, bare } = flag;
+  const fallback = schema && defaultOf(schema);
+  const sentences = [
+    description,
+    short && `Also -${short}.`,
+    repeatable && 'Repeatable.',
+    bare && `Alone, it means ${bare}.`,
+    fallback && `Default: ${fallback}.`,
+  ];
+  const operand = bare === undefined ? ` ${value}` : `[=${value}]`;
+  return [`--${name}${takesValue(flag) ? operand : ''}`, sentences.filter(Boolean).join(' ')];
+}
+
+/** A schema's default, as one would type it. */
+function defaultOf(schema: z.core.$ZodType): string | undefined {
+  if (schema instanceof z.ZodPipe) return defaultOf(schema.in);
+  if (!(schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault)) return undefined;
+  const { defaultValue, innerType } = schema.def;
+  const isDecoded = schema instanceof z.ZodDefault && innerType instanceof z.ZodCodec;
+  const typed = isDecoded ? innerType.encode(defaultValue) : defaultValue;
+  return typeof typed === 'string' ? typed : JSON.stringify(typed);
 }
 
 function table(rows: readonly [string, string][]): string {

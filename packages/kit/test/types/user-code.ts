@@ -9,6 +9,7 @@ import {
   conditions,
   controller,
   defineKind,
+  durationBetween,
   externalKind,
   field,
   generationChanged,
@@ -120,3 +121,21 @@ operator({
     return flags.bucket?.startsWith('s3') ? [backups] : [];
   },
 });
+
+const typed = operator({
+  name: 'backups',
+  flags: {
+    every: { schema: durationBetween('1s', '1h').prefault('1m'), description: 'How often.' },
+    limit: { schema: z.coerce.number(), description: 'At most.' },
+    tier: { schema: z.enum(['hot', 'cold']), repeatable: true, description: 'Where.' },
+  },
+  controllers: ({ flags }) => {
+    flags satisfies { every: number; limit?: number; tier: readonly ('hot' | 'cold')[] };
+    // @ts-expect-error a flag with no default may be left out
+    flags.limit.toFixed();
+    return [];
+  },
+});
+void typed.start({ flags: { every: '5s', tier: ['hot'] } });
+// @ts-expect-error a method takes flags as text
+void typed.start({ flags: { every: 5000 } });
