@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import { entry, isList, isRecord, valueAt, type JsonObject } from './json.ts';
-import { externalKind, type DeclaredKind, type Scope } from './kind.ts';
-import type { KubeObject } from './object.ts';
+import { externalKind, type DeclaredKind, type Scope, type WrittenAs } from './kind.ts';
+import type { KubeObject, NamespacedMeta, ObjectMeta } from './object.ts';
 import { parse } from './parse.ts';
 import type { ValidationRule } from './schemas.ts';
 import { structuralSchema } from './structural-schema.ts';
@@ -18,12 +18,12 @@ export interface PrinterColumn {
 }
 
 /** Describes a kind of your own. */
-export interface KindOptions<Spec, Status> {
+export interface KindOptions<Spec, Status, Input = unknown, S extends Scope = Scope> {
   readonly group: string;
   readonly version: string;
   readonly kind: string;
-  readonly scope: Scope;
-  readonly spec: z.ZodType<Spec>;
+  readonly scope: S;
+  readonly spec: z.ZodType<Spec, Input>;
   /** With it, the kind has a status subresource. Each of its own fields is optional. */
   readonly status?: z.ZodType<Status>;
   /** Shown by `kubectl explain`. */
@@ -41,10 +41,21 @@ export interface KindOptions<Spec, Status> {
 }
 
 /** An object of a kind made by {@link defineKind}. */
-export interface CustomObject<Spec, Status> extends KubeObject {
+export interface CustomObject<
+  Spec,
+  Status,
+  Meta extends ObjectMeta = ObjectMeta,
+> extends KubeObject {
+  metadata: Meta;
   spec: Spec;
   status?: Partial<Status>;
 }
+
+/** A kind made by {@link defineKind}, whose manifests take the spec as an `Input`. */
+export interface DefinedKind<T extends KubeObject, Input>
+  extends DeclaredKind<T>, WrittenAs<{ spec: Input }> {}
+
+type MetaIn<S extends Scope> = [S] extends ['Namespaced'] ? NamespacedMeta : ObjectMeta;
 
 /** A column that shows a condition's status, or another of its fields. */
 export function conditionColumn(
@@ -56,10 +67,10 @@ export function conditionColumn(
 }
 
 /** Defines a kind. Its schema gives the TypeScript types, the validation and the CRD. */
-export function defineKind<Spec, Status = unknown>(
-  options: KindOptions<Spec, Status>,
-): DeclaredKind<CustomObject<Spec, Status>> {
-  const kind = externalKind<CustomObject<Spec, Status>>(options);
+export function defineKind<Spec, Status = unknown, Input = unknown, S extends Scope = Scope>(
+  options: KindOptions<Spec, Status, Input, S>,
+): DefinedKind<CustomObject<Spec, Status, MetaIn<S>>, unknown extends Input ? Spec : Input> {
+  const kind = externalKind<CustomObject<Spec, Status, MetaIn<S>>>(options);
   const spec = structuralSchema(options.spec, `${options.kind}.spec`);
   const status = options.status && structuralSchema(options.status, `${options.kind}.status`);
   return {

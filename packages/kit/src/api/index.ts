@@ -21,6 +21,7 @@ export type {
   ManifestFields,
   ObjectOf,
   Scope,
+  WrittenAs,
 } from './kind.ts';
 export {
   externalKind,

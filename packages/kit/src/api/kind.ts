@@ -1,6 +1,14 @@
 import { STANDARD_CONDITIONS, type ConditionStyle } from './condition.ts';
 import type { Frozen, JsonObject } from './json.ts';
-import type { AnyObject, Key, KubeObject, Manifest, Of, Reference } from './object.ts';
+import type {
+  AnyObject,
+  Key,
+  KubeObject,
+  Manifest,
+  NamespacedObject,
+  Of,
+  Reference,
+} from './object.ts';
 
 /** Whether a kind's objects live in namespaces. */
 export type Scope = 'Namespaced' | 'Cluster';
@@ -47,8 +55,14 @@ export interface ExternalKindOptions {
 
 /** Names and types someone else's kind. Nothing is validated, and `crds` leaves it out. */
 export function externalKind<Fields extends object = JsonObject>(
+  options: ExternalKindOptions & { readonly scope: 'Namespaced' },
+): DeclaredKind<NamespacedObject & Fields>;
+/** Names and types someone else's kind. Nothing is validated, and `crds` leaves it out. */
+export function externalKind<Fields extends object = JsonObject>(
   options: ExternalKindOptions,
-): DeclaredKind<KubeObject & Fields> {
+): DeclaredKind<KubeObject & Fields>;
+/** The two differ only in their types. */
+export function externalKind(options: ExternalKindOptions): DeclaredKind {
   const { group, version, kind, scope, plural = guessPlural(kind) } = options;
   const conditions = { ...STANDARD_CONDITIONS, ...options.conditions };
   return { group, version, kind, scope, plural, conditions };
@@ -92,10 +106,17 @@ export function isDeclared(kind: Kind): kind is DeclaredKind {
 export type ManifestFields<T> = Pick<Manifest, 'metadata'> &
   Frozen<Partial<Omit<T, keyof KubeObject | 'status'>>>;
 
-/** A type-checked object to create or apply. */
-export function manifest<T extends KubeObject>(
-  kind: Kind<T>,
-  fields: NoInfer<ManifestFields<T>>,
+declare const written: unique symbol;
+
+/** Marks a kind with its fields as they may be written, before defaults. It exists only in types. */
+export interface WrittenAs<Fields> {
+  readonly [written]?: Fields;
+}
+
+/** A type-checked object to create or apply. Fields that have a default may be left out. */
+export function manifest<T extends KubeObject, Fields = T>(
+  kind: Kind<T> & WrittenAs<Fields>,
+  fields: NoInfer<ManifestFields<Fields>>,
 ): Manifest & Of<T> {
   return { apiVersion: apiVersionOf(kind), kind: kind.kind, ...fields };
 }

@@ -35,6 +35,16 @@ export interface KubeObject {
   metadata: ObjectMeta;
 }
 
+/** The metadata of an object in a namespace. */
+export interface NamespacedMeta extends ObjectMeta {
+  namespace: string;
+}
+
+/** What every stored object of a namespaced kind has. */
+export interface NamespacedObject extends KubeObject {
+  metadata: NamespacedMeta;
+}
+
 /** An object of a kind that is known only at run time. */
 export interface AnyObject extends KubeObject {
   [field: string]: unknown;
@@ -57,6 +67,10 @@ export interface Reference {
 export interface Identity extends Reference {
   readonly metadata: Key & { readonly uid: string; readonly deletionTimestamp?: string };
 }
+
+/** The identity of a `T`, which has a namespace if every `T` does. */
+export type IdentityOf<T> = Identity &
+  (T extends NamespacedObject ? { readonly metadata: { readonly namespace: string } } : unknown);
 
 /** An object to create or apply. */
 export interface Manifest {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { freeze, trusted, valueAt, type Frozen } from '../api/json.ts';
 import type { Kind } from '../api/kind.ts';
-import { nameOf, type Identity, type KubeObject, type Of } from '../api/object.ts';
+import { nameOf, type Identity, type IdentityOf, type KubeObject, type Of } from '../api/object.ts';
 import type { LabelSelector } from '../api/selector.ts';
 import { messageOf } from '../api/text.ts';
 import { Unavailable } from './unavailable.ts';
@@ -27,7 +27,7 @@ export interface View<S extends Identity = Identity> extends Of<S> {
 }
 
 /** A view's fields, with the identity of the `T` that they came from. */
-export type Seen<Fields, T> = Frozen<Fields> & Identity & Of<T>;
+export type Seen<Fields, T> = Frozen<Fields> & IdentityOf<T> & Of<T>;
 
 /** A whole object from the cache: read-only, and without managedFields. */
 export type Cached<T> = Frozen<T> & Identity & Of<T>;

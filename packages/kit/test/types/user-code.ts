@@ -16,6 +16,7 @@ import {
   index,
   manifest,
   metadataView,
+  identityView,
   operator,
   sampledGauge,
   Unavailable,
@@ -111,6 +112,39 @@ manifest(NetworkPolicy, { metadata: {}, spec: { ingress: [{ _from: [] }] } });
 manifest(ConfigMap, { metadata: {}, dtaa: {} });
 // @ts-expect-error a metadata view sees nothing else
 metadataView(ConfigMap, ({ data }) => ({ data }));
+
+manifest(Backup, { metadata: {}, spec: { clusterName: 'a' } });
+// @ts-expect-error a field with no default is still needed
+manifest(Backup, { metadata: {}, spec: { keep: 1 } });
+// @ts-expect-error and one with a default keeps its type
+manifest(Backup, { metadata: {}, spec: { clusterName: 'a', keep: 'all' } });
+
+const named = { group: 'example.com', version: 'v1', kind: 'Vault', scope: 'Cluster' } as const;
+const vaultSpec: z.ZodType<{ size: number }> = z.object({ size: z.int() });
+const Vault = defineKind({ ...named, spec: vaultSpec });
+const TheirVault = externalKind<{ spec: object }>(named);
+// @ts-expect-error a schema whose input type is not stated is held to its output type
+manifest(Vault, { metadata: {}, spec: { size: 'large' } });
+
+controller(Backup, {
+  reconcile(backup, ctx) {
+    backup.metadata.namespace satisfies string;
+    backup.spec.keep satisfies number;
+    const namespaced = [
+      ...ctx.list(Certificate),
+      ...ctx.list(Pod),
+      ...ctx.list(Clusters),
+      ...ctx.list(identityView(ConfigMap)),
+    ];
+    namespaced.map(({ metadata }) => metadata.namespace) satisfies string[];
+    // @ts-expect-error a cluster-scoped kind has no namespace, be it ours
+    ctx.list(Vault).map(({ metadata }) => metadata.namespace.length);
+    // @ts-expect-error or someone else's
+    ctx.list(TheirVault).map(({ metadata }) => metadata.namespace.length);
+    // @ts-expect-error or seen through a view
+    ctx.list(identityView(Node)).map(({ metadata }) => metadata.namespace.length);
+  },
+});
 
 operator({
   name: 'backups',

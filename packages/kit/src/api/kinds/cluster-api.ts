@@ -2,10 +2,10 @@
 import type { Condition } from '../condition.ts';
 import { listAt, textAt, type Frozen } from '../json.ts';
 import { externalKind, kindOf, kindText, type DeclaredKind } from '../kind.ts';
-import type { KubeObject } from '../object.ts';
+import type { KubeObject, NamespacedObject } from '../object.ts';
 
 /** A Cluster API Cluster, with the fields of both v1beta1 and v1beta2. */
-export interface Cluster extends KubeObject {
+export interface Cluster extends NamespacedObject {
   spec?: {
     paused?: boolean;
     controlPlaneRef?: ClusterPart;
