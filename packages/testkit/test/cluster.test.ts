@@ -147,3 +147,22 @@ test('objects survive a restart, and after compact() an old watch gets 410', asy
     .poll(() => read(`${maps}?watch=true&timeoutSeconds=5&resourceVersion=${resourceVersion}`))
     .toMatchObject({ type: 'ERROR', object: { code: 410 } });
 });
+
+test('a restore undoes everything since its snapshot, and takes resourceVersions back', async () => {
+  const maps = `/api/v1/namespaces/${await cluster.createNamespace()}/configmaps`;
+  await create(maps, { metadata: { name: 'kept' } });
+  const snapshot = await cluster.snapshotEtcd();
+  await cluster.request(`${maps}/kept`, { method: 'DELETE' });
+  for (let count = 0; count < 50; count++) await cluster.request(maps, named(`lost-${count}`));
+  const before = await read(maps);
+
+  await expect(cluster.restoreEtcd('other')).rejects.toThrow('has no snapshot "other"');
+  await cluster.restoreEtcd(snapshot);
+  const after = await read(maps);
+  expect(after.items.map(({ metadata }) => metadata.name)).toEqual(['kept']);
+  expect(Number(after.metadata.resourceVersion)).toBeLessThan(
+    Number(before.metadata.resourceVersion),
+  );
+  const account = `/api/v1/namespaces/${await cluster.createNamespace()}/serviceaccounts/default`;
+  await expect.poll(() => statusOf(account)).toBe(200);
+});

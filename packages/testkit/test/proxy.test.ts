@@ -154,6 +154,25 @@ test('a delayed event arrives by itself, also on a later watch', async () => {
   expect(fault.hits).toHaveLength(1);
 });
 
+test("a later watch's first events wait behind its headers, and an open watch is left alone", async () => {
+  const earlier = await watch('victim');
+  const fault = proxy.delayFirstEvents(victim, 600_000);
+  const later = await watch('victim');
+  await createAndWitness('a');
+  await expect.poll(() => earlier.events).toEqual(['a']);
+  expect(later.events).toEqual([]);
+  fault.clear();
+  await expect.poll(() => later.events).toEqual(['a']);
+});
+
+test('delayed first events arrive by themselves', async () => {
+  const fault = proxy.delayFirstEvents({}, 50);
+  const seen = await watch();
+  await cluster.request(maps, named('a'));
+  await expect.poll(() => seen.events).toEqual(['a']);
+  expect(fault.hits).toHaveLength(1);
+});
+
 test('a frozen idle connection swallows its next request, while new connections work', async () => {
   const agent = new Agent({ keepAlive: true, maxSockets: 1 });
   (await once(send(maps, agent), 'response'))[0].resume();

@@ -14,12 +14,20 @@ export interface Controls {
    * keeps its own history, so this restarts it as well as compacting etcd.
    */
   compact(): Promise<void>;
+  /** Backs etcd up, and returns the name that `restoreEtcd` takes. */
+  snapshotEtcd(): Promise<string>;
+  /**
+   * Puts a snapshot in etcd's place while the API server is down. Everything since is undone, and
+   * resourceVersions go back.
+   */
+  restoreEtcd(snapshot: string): Promise<void>;
   /** Issues a client certificate that the API server accepts. */
   issueCertificate(request: CertificateRequest): Promise<KeyPair>;
 }
 
 const Command = z.discriminatedUnion('name', [
-  z.object({ name: z.enum(['restartApiServer', 'compact']) }),
+  z.object({ name: z.enum(['restartApiServer', 'compact', 'snapshotEtcd']) }),
+  z.object({ name: z.literal('restoreEtcd'), snapshot: z.string() }),
   z.object({
     name: z.literal('issueCertificate'),
     user: z.string(),
@@ -33,8 +41,9 @@ const IssuedKeyPair = z.object({ cert: z.string(), key: z.string() });
 /** Offers `controls` at a loopback URL that cannot be guessed. */
 export async function serveControls(controls: Controls): Promise<{ url: string; close(): void }> {
   const path = `/${randomUUID()}`;
-  const run = async (body: unknown): Promise<KeyPair | void> => {
+  const run = async (body: unknown): Promise<unknown> => {
     const command = Command.parse(body);
+    if (command.name === 'restoreEtcd') return controls.restoreEtcd(command.snapshot);
     return command.name === 'issueCertificate'
       ? controls.issueCertificate(command)
       : controls[command.name]();
@@ -67,6 +76,10 @@ export function remoteControls(url: string | undefined): Controls {
     },
     async compact() {
       await send({ name: 'compact' });
+    },
+    snapshotEtcd: async () => z.string().parse(await send({ name: 'snapshotEtcd' })),
+    async restoreEtcd(snapshot) {
+      await send({ name: 'restoreEtcd', snapshot });
     },
     issueCertificate: async (request) =>
       IssuedKeyPair.parse(await send({ name: 'issueCertificate', ...request })),

@@ -3,10 +3,11 @@ import { openCluster, type Cluster } from '../cluster/cluster.ts';
 import type { CrdSource } from '../cluster/crds.ts';
 import { writeKubeconfig } from '../cluster/kubeconfig.ts';
 import { serveControls } from '../cluster/remote-control.ts';
+import type { TestProcess } from '../process/process.ts';
 import { tempFolder } from '../process/temp-folder.ts';
 import { startApiServer } from './api-server.ts';
 import { startControllerManager } from './controller-manager.ts';
-import { compactEtcd, startEtcd } from './etcd.ts';
+import { startEtcd } from './etcd.ts';
 
 /** What a control plane starts with. */
 export interface ControlPlaneOptions {
@@ -44,15 +45,26 @@ export async function startControlPlane({
 
   try {
     const etcd = await startEtcd(folder.path);
-    cleanUps.push(() => etcd.process.stop('SIGKILL'));
+    cleanUps.push(() => etcd.stop());
 
     const authority = await createAuthority();
     const apiServer = await startApiServer(folder.path, etcd.url, authority, apiServerFlags);
     cleanUps.push(() => apiServer.stop());
 
+    let manager: TestProcess | undefined;
+    cleanUps.push(() => manager?.stop('SIGKILL'));
+
     const controls = await serveControls({
       restartApiServer: () => apiServer.restart(),
-      compact: () => apiServer.restart(() => compactEtcd(etcd.url)),
+      compact: () => apiServer.restart(() => etcd.compact()),
+      snapshotEtcd: () => etcd.snapshot(),
+      async restoreEtcd(snapshot) {
+        etcd.requireSnapshot(snapshot);
+        // Its caches would never notice that the versions have gone back.
+        await manager?.stop('SIGKILL');
+        await apiServer.restart(() => etcd.restore(snapshot));
+        manager &&= await startControllerManager(cluster);
+      },
       issueCertificate: (request) => authority.issueForClient(request),
     });
     cleanUps.push(() => controls.close());
@@ -62,10 +74,7 @@ export async function startControlPlane({
     await cluster.installCrds(crds);
 
     // After the CRDs, because the garbage collector looks for new kinds only every 30 s.
-    if (controllerManager) {
-      const manager = await startControllerManager(cluster);
-      cleanUps.push(() => manager.stop('SIGKILL'));
-    }
+    if (controllerManager) manager = await startControllerManager(cluster);
     return { ...cluster, etcdUrl: etcd.url, stop: () => (stopping ??= cleanUp()) };
   } catch (error) {
     await cleanUp();

@@ -95,6 +95,8 @@ export class Exchange {
 
     this.#response.flushHeaders();
     this.#streaming = true;
+    const slowStart = this.#route.claim('delayFirstEvents');
+    if (slowStart) this.#delivery = endOf(slowStart);
     for (const type of ['holdEvents', 'delayEvents', 'expireWatch'] as const) {
       const rule = this.#route.claim(type);
       if (rule) this.disturb(rule);
@@ -110,15 +112,16 @@ export class Exchange {
 
   /** Runs `write` after earlier writes, once no fault stands in its way. */
   #deliver(write: () => unknown): void {
-    const waits = this.#eventRules.map(({ effect, cleared }) =>
-      effect.type === 'delayEvents'
-        ? Promise.race([cleared, sleep(effect.ms, undefined, { ref: false })])
-        : cleared,
-    );
-    this.#delivery = Promise.all([this.#delivery, ...waits])
+    this.#delivery = Promise.all([this.#delivery, ...this.#eventRules.map(endOf)])
       .then(() => this.#route.thawed())
       .then(write);
   }
+}
+
+/** Settles when a fault lets go of what it takes hold of now. */
+function endOf({ effect, cleared }: Rule): Promise<void> {
+  if (!('ms' in effect)) return cleared;
+  return Promise.race([cleared, sleep(effect.ms, undefined, { ref: false })]);
 }
 
 /** Regroups a JSON watch at line ends, so that an injected event never lands inside a real one. */

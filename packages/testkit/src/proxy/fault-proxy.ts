@@ -35,6 +35,8 @@ export interface FaultProxy {
   holdEvents(matcher?: RequestMatcher, options?: FaultOptions): Fault;
   /** Delivers each event of open and later watches `ms` late. */
   delayEvents(matcher: RequestMatcher, ms: number, options?: FaultOptions): Fault;
+  /** Lets later watches open at once, and then keeps their events for the first `ms`. */
+  delayFirstEvents(matcher: RequestMatcher, ms: number, options?: FaultOptions): Fault;
   /** Ends open and later watches with an in-stream 410, and drops their held events. */
   expireWatches(matcher?: RequestMatcher, options?: FaultOptions): Fault;
 

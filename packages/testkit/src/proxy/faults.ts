@@ -25,7 +25,7 @@ export interface Fault {
 /** What a fault does. */
 export type Effect =
   | { type: 'answer'; answer: Answer }
-  | { type: 'delayEvents'; ms: number }
+  | { type: 'delayEvents' | 'delayFirstEvents'; ms: number }
   | { type: 'loseReply' | 'holdRequest' | 'holdReply' | 'holdEvents' | 'expireWatch' }
   | { type: 'freeze' }
   | { type: 'refuse'; listenAgain(): void };

@@ -128,6 +128,8 @@ export async function startProxy(
     holdEvents: (matcher, options) => disturbWatches({ type: 'holdEvents' }, matcher, options),
     delayEvents: (matcher, ms, options) =>
       disturbWatches({ type: 'delayEvents', ms }, matcher, options),
+    delayFirstEvents: (matcher, ms, options) =>
+      inject({ type: 'delayFirstEvents', ms }, matcher, options),
     expireWatches: (matcher, options) => disturbWatches({ type: 'expireWatch' }, matcher, options),
     resetConnections,
     clearFaults,
