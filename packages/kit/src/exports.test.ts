@@ -15,5 +15,6 @@ test('every export has a doc comment', () => {
     ),
   );
   expect(exported.length).toBeGreaterThan(100);
-  expect(exported.filter(({ before }) => before !== '*/')).toEqual([]);
+  const isOverload = ({ name }, index) => exported[index - 1]?.name === name;
+  expect(exported.filter((it, index) => it.before !== '*/' && !isOverload(it, index))).toEqual([]);
 });

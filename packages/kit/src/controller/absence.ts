@@ -4,7 +4,7 @@ import { CustomResourceDefinition } from '../api/kinds/built-in.ts';
 import type { Identity } from '../api/object.ts';
 import { isNotInstalled, Unavailable } from '../cache/unavailable.ts';
 import { identityView } from '../cache/view.ts';
-import type { LiveReads, Reads } from './context.ts';
+import type { Awaitable, LiveReads, Reader } from './reader.ts';
 
 const CrdNames = identityView(CustomResourceDefinition);
 
@@ -17,32 +17,35 @@ const BUILT_IN_GROUPS = new Set(
     .map((name) => `${name}.k8s.io`),
 );
 
+/** Whether a kind is Kubernetes' own, and so has no CRD. */
+export function isBuiltIn({ group }: Kind): boolean {
+  return !group.includes('.') || BUILT_IN_GROUPS.has(group);
+}
+
 /** A CRD's kind and plural in lower case. They never change, and its metadata lacks the kind. */
 const spellings = new WeakMap<Identity, readonly string[]>();
 
 /**
  * Runs a list. It gives `undefined` if the kind does not exist, and so has no objects, and throws
- * `Unavailable` if the list failed in any other way. With `list` in `reads`, the CRDs come from the
- * cache. The operator needs the right to get, list and watch them.
+ * `Unavailable` if the list failed in any other way. The CRDs come from `reader`, and the operator
+ * needs the right to get, list and watch them.
  */
 export async function listUnlessAbsent<T>(
-  { live, list: listCached }: Pick<Reads, 'live'> & Partial<Pick<Reads, 'list'>>,
+  reader: Pick<Reader, 'list' | 'live'>,
   kind: Kind,
-  list: () => T[] | Promise<T[]>,
+  list: () => Awaitable<T[]>,
 ): Promise<T[] | undefined> {
   try {
     return await list();
   } catch (error) {
     if (!isNotInstalled(error)) throw error;
     // No CRD was removed, so this is a misspelling or an API that is switched off.
-    if (!kind.group.includes('.') || BUILT_IN_GROUPS.has(kind.group)) throw error;
+    if (isBuiltIn(kind)) throw error;
   }
-  const crds =
-    listCached?.(CrdNames) ?? (await live.list(CustomResourceDefinition, { metadataOnly: true }));
-  for (const crd of crds) {
+  for (const crd of await reader.list(CrdNames)) {
     const { name } = crd.metadata;
     if (name.slice(name.indexOf('.') + 1) !== kind.group) continue;
-    if (!(await spellingsOf(live, crd)).includes(kind.kind.toLowerCase())) continue;
+    if (!(await spellingsOf(reader.live, crd)).includes(kind.kind.toLowerCase())) continue;
     const message = `${kindText(kind)} is not served, but the CRD ${name} exists. Check the kind's spelling, and that the CRD serves a version`;
     throw new Unavailable('VersionNotServed', message);
   }

@@ -1,89 +1,39 @@
 // What a reconciler can do.
 import type { Condition, ConditionStatus, Severity } from '../api/condition.ts';
 import type { Frozen } from '../api/json.ts';
-import type { Kind, ObjectOf } from '../api/kind.ts';
-import type { Identity, Key, KubeObject, Manifest, WholeOf } from '../api/object.ts';
-import type { Query } from '../cache/query.ts';
-import type { Source } from '../cache/source.ts';
-import type { Unavailable } from '../cache/unavailable.ts';
-import type { Index, Readable, SeenOf, View } from '../cache/view.ts';
-import type { Resource } from '../client/discovery.ts';
-import type { DeleteOptions, GetOptions, ListOptions } from '../client/options.ts';
+import type { Identity, KubeObject, Manifest, WholeOf } from '../api/object.ts';
+import type { DeleteOptions, WriteOptions } from '../client/options.ts';
 import type { SummaryOptions } from '../conditions/summarize.ts';
 import type { Edit } from '../patch/edit.ts';
 import type { PatchResult } from '../patch/guarded-write.ts';
 import type { Logger } from '../telemetry/log.ts';
 import type { Sample, SampledGauge } from '../telemetry/metrics.ts';
+import type { Premise, Question, Truth } from './questions.ts';
+import type { Awaitable, LiveReads, Reads } from './reader.ts';
 
-/**
- * Reads from the cache. Each is remembered, and the reconciler runs again when its answer changes.
- * `undefined` and an empty list mean confirmed absence; anything else throws `Unavailable`.
- */
-export interface Reads {
-  /** One object. A bare name is looked up in the view's namespace, or else this object's. */
-  get<R extends Readable>(readable: R, key: string | Key): SeenOf<R> | undefined;
-  /** The matching objects, in a stable order. */
-  list<R extends Readable>(readable: R, query?: Query): SeenOf<R>[];
-  /** The objects that an index files under a term. */
-  lookup<S extends Identity>(index: Index<S>, term: string, query?: Pick<Query, 'namespace'>): S[];
-  /** The latest value from a source outside Kubernetes. */
-  read<Q, Value>(source: Source<Q, Value>, query: Q): Frozen<Value>;
-  /** How the server serves a kind, such as whether it is namespaced. It starts no watch. */
-  resource(kind: Kind): Resource;
-  /**
-   * Runs reads, and returns an `Unavailable` instead of throwing it. `NotSynced` is no answer at
-   * all, so it still ends the run, which starts again as soon as there is one.
-   */
-  attempt<T>(read: () => Promise<T>): Promise<T | Unavailable>;
-  attempt<T>(read: () => T): T | Unavailable;
-  /** Reads from the server itself, for just before something that cannot be undone. */
-  readonly live: LiveReads;
-  /** The namespaces given with `--namespace`, or `undefined` for all. */
-  readonly namespaces: readonly string[] | undefined;
-}
-
-/**
- * Consistent, untracked reads. A kind gives whole objects, and a view what it would in the cache. A
- * failure throws `Unavailable`, and has the run tried again.
- */
-export interface LiveReads {
-  get<R extends Readable>(
-    readable: R,
-    key: string | Key,
-    options?: Pick<GetOptions, 'metadataOnly' | 'timeoutMs'>,
-  ): Promise<LiveOf<R> | undefined>;
-  list<R extends Readable>(readable: R, query?: LiveQuery): Promise<LiveOf<R>[]>;
-}
-
-/** Which objects a live list covers. `timeoutMs` applies to each request. */
-export type LiveQuery = Query & Pick<ListOptions, 'metadataOnly' | 'fieldSelector' | 'timeoutMs'>;
-
-/** What a live read of a view or kind returns. */
-export type LiveOf<R> = R extends View ? SeenOf<R> : ObjectOf<R>;
-
-/** What every write accepts. */
+/** What explains a change. */
 export interface Explained {
   /** Why, for `plan` and the debug log. */
   readonly because?: string | undefined;
 }
 
-/** What a write accepts that cannot be undone. */
+/** What every change accepts. */
 export interface Confirmed extends Explained {
-  /**
-   * It rests on live reads that have just returned, so is sent within a second or not at all: it
-   * throws instead of waiting out a 429, and the next run confirms again. Default: false.
-   */
-  readonly perishable?: boolean | undefined;
+  /** The facts that it rests on. Unless a fresh read bears each out, it throws `Unconfirmed`. */
+  readonly given?: readonly Premise[] | undefined;
 }
 
+/** What every write to Kubernetes accepts. */
+export interface Writing extends Confirmed, Pick<WriteOptions, 'fieldValidation'> {}
+
 /** Options for an edit. */
-export interface EditOptions extends Confirmed {
+export interface EditOptions extends Writing {
   /** A live read of the object's kind, to start from. If it is only metadata, so must the edit be. */
   readonly from?: Frozen<KubeObject> | undefined;
 }
 
 /** Options for a write that can make an object. */
-export interface Owning extends Confirmed {
+export interface Owning extends Writing {
   /** Makes the reconciled object its controller. Default: true, unless it names its own owners. */
   readonly owned?: boolean;
 }
@@ -92,6 +42,13 @@ export interface Owning extends Confirmed {
 export interface Applying extends Owning {
   /** Takes over an object of that name that nothing controls. Default: false, which refuses it. */
   readonly adopt?: boolean;
+}
+
+/** Options for a delete. */
+export interface Deleting
+  extends Confirmed, Pick<DeleteOptions, 'propagation' | 'resourceVersion'> {
+  /** Refuses an object that the reconciled one does not own. Default: true. */
+  readonly owned?: boolean;
 }
 
 /** Writes. The next read sees each of them, and none is sent after the run or the lease has ended. */
@@ -110,10 +67,23 @@ export interface Writes {
     options?: EditOptions,
   ): Promise<PatchResult<Frozen<WholeOf<R>>>>;
   /** Deletes an object by uid. `gone` means that it had already gone. */
-  delete(
-    object: Identity,
-    options?: Confirmed & Pick<DeleteOptions, 'propagation' | 'resourceVersion'>,
-  ): Promise<'deleted' | 'terminating' | 'gone'>;
+  delete(object: Identity, options?: Deleting): Promise<'deleted' | 'terminating' | 'gone'>;
+  /** Makes a change outside Kubernetes. `plan` prints the description instead, and gives `undefined`. */
+  effect<T>(
+    description: string,
+    change: (signal: AbortSignal) => Promise<T>,
+    options?: Confirmed,
+  ): Promise<T | undefined>;
+}
+
+/** Facts about other objects, for writes to rest on. Nothing is read until a write needs it. */
+export interface Premises {
+  /** A fact that live reads can confirm. Its description follows "Could not confirm that". */
+  premise(description: string, holds: (live: LiveReads) => Awaitable<Truth>): Premise;
+  /** Live reads whose answer the reconciler and several premises can share. */
+  question<T>(read: (live: LiveReads) => Awaitable<T>): Question<T>;
+  /** That nobody has changed this object's spec, labels or annotations, or deleted it. */
+  readonly unedited: Premise;
 }
 
 /** The conditions that a controller owns, on the draft. */
@@ -146,10 +116,14 @@ export interface EventReport {
 }
 
 /** Everything that one run of a reconciler can do. */
-export interface Context<Type extends string = never> extends Reads, Writes {
+export interface Context<Type extends string = never> extends Reads, Premises, Writes {
   readonly conditions: OwnedConditions<Type>;
   /** Saves the draft now, for when a record must precede an action. It ends the run if it cannot. */
-  save(options?: Confirmed): Promise<void>;
+  save(options?: Writing): Promise<void>;
+  /** Has every later save of the draft rest on these premises, the finalizer's removal included. */
+  saveOnlyIf(...premises: Premise[]): void;
+  /** Why the stored spec does not fit the schema. `finalize` is called even so. */
+  readonly specProblem: string | undefined;
 
   /** When this run began. */
   readonly now: Date;
@@ -176,8 +150,8 @@ export interface Context<Type extends string = never> extends Reads, Writes {
     value: Sample['value'],
   ): void;
   /**
-   * This object's own value in memory, which `create` makes on first use and so must be a
-   * module-level function. It is lost when the object goes or the process ends.
+   * This object's own value in memory, which `create` makes on first use. It identifies the
+   * value, so must be a module-level function. It is lost when the object goes or the process ends.
    */
   memory<T>(create: () => T): T;
   readonly log: Logger;

@@ -3,8 +3,10 @@ import { isDeclared, kindOf, type DeclaredKind } from '../api/kind.ts';
 import { controllerOf, type Identity, type Key, type KubeObject } from '../api/object.ts';
 import { QUALIFIED_NAME } from '../api/selector.ts';
 import { viewOf, type Cached, type Readable, type SeenOf, type View } from '../cache/view.ts';
+import type { WriteOptions } from '../client/options.ts';
 import type { Predicate } from '../predicates/predicate.ts';
-import type { Context, Reads } from './context.ts';
+import type { Context } from './context.ts';
+import type { Reads } from './reader.ts';
 import { can, type Right } from './rights.ts';
 
 /** Describes a controller. */
@@ -15,6 +17,17 @@ export interface ControllerOptions<T extends KubeObject, Type extends string> {
   readonly when?: Predicate<Cached<T>>;
   /** The conditions that it owns. With `Ready` among them, a failed run shows there. */
   readonly conditions?: readonly Type[];
+  /**
+   * Whether a condition stays as it is when no run vouches for it, because it records the past or
+   * another controller writes it too. Default: it turns Unknown after a failure or a new spec.
+   */
+  keepsCondition?(this: void, type: NoInfer<Type>, object: Cached<T>): boolean;
+  /** How much of its draft it may change. Each includes those before it. Default: `metadata`. */
+  readonly edits?: 'status' | 'metadata' | 'spec';
+  /** With `Warn`, the server drops fields of the draft that it does not know. Default: `Strict`. */
+  readonly fieldValidation?: WriteOptions['fieldValidation'];
+  /** Declares that every change goes through `ctx`, so that `plan` may run it. Default: false. */
+  readonly plannable?: boolean;
   /** Views that it always reads. They are synced from the start, and `rbac` allows them. */
   readonly reads?: readonly Readable[];
   /** Kinds that it makes. A change to one of its own objects wakes it, and `rbac` allows them. */
@@ -35,32 +48,40 @@ export interface ControllerOptions<T extends KubeObject, Type extends string> {
   paused?(this: void, object: Cached<T>, reads: Reads): string | undefined;
 
   /** Brings the world in line with an object. Changes to the draft are saved at the end. */
-  reconcile(this: void, draft: T, ctx: Context<Type>): void | Promise<void>;
+  reconcile(this: void, draft: DraftOf<T>, ctx: Context<Type>): void | Promise<void>;
   /**
-   * Runs in place of `reconcile` and `finalize` when the stored spec does not fit the schema, as on
+   * Runs in place of `reconcile` when the stored spec does not fit the schema, as on
    * an older or looser CRD. Default: `Ready` goes False with the reason `InvalidSpec`.
    */
   reconcileInvalid?(
     this: void,
-    draft: KubeObject & Omit<T, 'spec'>,
+    draft: DraftOf<KubeObject & Omit<T, 'spec'>>,
     ctx: Context<Type>,
     problem: string,
   ): void | Promise<void>;
-  /** Cleans up after a terminating object. Its finalizer then goes, unless this says `waiting`. */
-  finalize?(this: void, draft: T, ctx: Context<Type>): Finalized | Promise<Finalized>;
+  /** Cleans up after a terminating object. Its finalizer goes once this says `done`. */
+  finalize?(this: void, draft: DraftOf<T>, ctx: Context<Type>): Finalized | Promise<Finalized>;
   /**
-   * Runs once an object has gone, with its last known state, and again while it says `waiting`. It
+   * Runs once an object has gone, with its last known state, and again until it says `done`. It
    * misses what goes while the operator is down, so a clean-up that must happen needs `finalize`.
    */
   afterDeletion?(
     this: void,
     last: Cached<T>,
-    ctx: Omit<Context, 'conditions' | 'save'>,
+    ctx: Omit<Context, 'conditions' | 'save' | 'saveOnlyIf' | 'unedited'>,
   ): Finalized | Promise<Finalized>;
 }
 
 /** What `finalize` and `afterDeletion` answer. */
-export type Finalized = 'waiting' | 'done' | void;
+export type Finalized = 'waiting' | 'done';
+
+/** An object as a reconciler gets it. If its kind has a status, so has the draft. */
+export type DraftOf<T> = T extends { status?: infer Status extends object | undefined }
+  ? T & { status: NonNullable<Status> }
+  : T;
+
+/** Stands for the owned conditions where there are none, so that the compiler's error says why. */
+export type NoConditions = "a type that is listed in the controller's `conditions` option";
 
 /** A controller, ready to hand to `operator`. */
 export interface Controller extends ControllerOptions<KubeObject, string> {
@@ -90,19 +111,19 @@ export function watch<R extends Readable>(
 }
 
 /** Declares a controller for a kind. */
-export function controller<T extends KubeObject, const Type extends string = never>(
+export function controller<T extends KubeObject, const Type extends string = NoConditions>(
   kind: DeclaredKind<T>,
   typedOptions: ControllerOptions<NoInfer<T>, Type>,
 ): Controller {
   const options = trusted<ControllerOptions<KubeObject, string>>(typedOptions);
-  const { owns = [], conditions = [] } = options;
+  const { owns = [], conditions = [], edits = 'metadata' } = options;
   const finalizer = finalizerOf(kind, options);
   const reads = (options.reads ?? []).map(viewOf);
   const watches = [...(options.watches ?? []), ...owns.map((owned) => ownerWatch(owned, kind))];
   const rights = [
     can(kind, ['get', 'list', 'watch']),
     can(kind, ['patch'], { subresource: 'status' }),
-    ...(finalizer ? [can(kind, ['patch'])] : []),
+    ...(finalizer || edits !== 'status' ? [can(kind, ['patch'])] : []),
     // Where owner references are policed, blocking an owner's deletion needs this.
     ...(owns.length > 0 ? [can(kind, ['update'], { subresource: 'finalizers' })] : []),
     ...owns.map((owned) => can(owned, ['create', 'patch', 'delete'])),
@@ -110,7 +131,7 @@ export function controller<T extends KubeObject, const Type extends string = nev
     ...(options.rights ?? []),
   ];
   const name = options.name ?? kind.kind.toLowerCase();
-  return { ...options, kind, name, conditions, finalizer, reads, watches, rights };
+  return { ...options, kind, name, conditions, edits, finalizer, reads, watches, rights };
 }
 
 function finalizerOf(

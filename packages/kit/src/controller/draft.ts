@@ -1,136 +1,205 @@
-import type { Condition } from '../api/condition.ts';
-import { freeze, listAt, setValueAt, thaw, trusted, valueAt } from '../api/json.ts';
-import type { AnyObject, KubeObject } from '../api/object.ts';
-import { messageOf } from '../api/text.ts';
-import { Unavailable } from '../cache/unavailable.ts';
-import { withEntry } from '../conditions/entry.ts';
-import {
-  conditionsOf,
-  getCondition,
-  removeCondition,
-  setCondition,
-  type ConditionUpdate,
-} from '../conditions/list.ts';
-import { summarize } from '../conditions/summarize.ts';
-import type { PatchClient } from '../patch/guarded-write.ts';
-import { Patcher } from '../patch/patcher.ts';
-import type { OwnedConditions } from './context.ts';
+import { freeze, jsonEqual, setValueAt, thaw, type Frozen } from '../api/json.ts';
+import { hasFinalizer, nameOf, type AnyObject, type KubeObject } from '../api/object.ts';
+import { listed, messageOf } from '../api/text.ts';
+import { changedFields } from '../patch/changed-fields.ts';
+import { EditConflict } from '../patch/rebase.ts';
+import { SavedObject } from '../patch/saved-object.ts';
+import { isBuiltIn } from './absence.ts';
 import type { Controller } from './definition.ts';
-import { ObjectGone, ReconcileTimeout, TerminalError } from './errors.ts';
+import { DraftConditions } from './draft-conditions.ts';
+import { ObjectGone, TerminalError } from './errors.ts';
+import { isSpecField } from './own-changes.ts';
+import type { Premise } from './questions.ts';
+import { refusedBy, replay, statusChanges, type StatusChange } from './unsaved-status.ts';
+import type { Sender, Terms } from './writes.ts';
+
+/** What a draft needs of its run. */
+export interface DraftSetting {
+  readonly controller: Controller;
+  readonly sender: Sender;
+  readonly now: Date;
+  /** What the last run left on its draft, and could not save. */
+  readonly inherited: readonly StatusChange[];
+  readonly isPaused: (object: KubeObject) => boolean;
+}
 
 /** The reconciled object as a run edits it, and the ways in which it is saved. */
 export class Draft {
   readonly object: KubeObject;
+  readonly conditions: DraftConditions;
   /** Why the stored spec does not fit the kind's schema, if it does not. */
   readonly invalid: TerminalError | undefined;
-  readonly #controller: Controller;
-  readonly #patcher: Patcher<KubeObject>;
-  readonly #now: Date;
-  #hasSetReadyFalse = false;
+  readonly #setting: DraftSetting;
+  readonly #server: SavedObject<KubeObject>;
+  readonly #inherited: readonly StatusChange[];
+  /** Each version of the object that this run has started from or made. */
+  readonly #knownVersions: KubeObject[];
+  /** What every save rests on. */
+  readonly #standingPremises: Premise[] = [];
+  /** What the changes rest on that a save has failed to store. */
+  #pendingPremises: Premise[] = [];
+  #refusedFields: string[] = [];
+  #wasEditedMeanwhile = false;
 
-  constructor(controller: Controller, stored: KubeObject, client: PatchClient, now: Date) {
-    const { kind, conditions } = controller;
-    let base = stored;
+  constructor(stored: KubeObject, setting: DraftSetting) {
+    const { kind, conditions } = setting.controller;
+    // Defaults go into the base too, so that they are seen and not written. The server gives a
+    // status to each built-in kind that has one.
+    const base: AnyObject = { ...(!isBuiltIn(kind) && { status: {} }), ...stored };
     try {
-      // Defaults go into the base too, so that they are seen and not written.
-      const spec = kind.definition?.validate(valueAt(stored, ['spec']));
-      if (spec !== undefined) base = freeze<AnyObject>({ ...stored, spec });
+      if (kind.definition) base.spec = kind.definition.validate(base.spec);
     } catch (cause) {
       this.invalid = new TerminalError('InvalidSpec', messageOf(cause), { cause });
     }
     this.object = thaw<KubeObject>(base);
-    this.#controller = controller;
-    this.#patcher = new Patcher(client, base, { conditions, conditionsPath: kind.conditions.path });
-    this.#now = now;
+    this.#setting = setting;
+    this.#server = new SavedObject<KubeObject>(freeze(base), {
+      owned: conditions,
+      path: kind.conditions.path,
+    });
+    this.#knownVersions = [stored];
+    this.#inherited = replay(setting.inherited, this.object);
+    const saved = (): KubeObject => this.#server.saved;
+    this.conditions = new DraftConditions(setting.controller, this.object, saved, setting.now);
   }
 
-  /** The owned conditions as the server has them. */
-  get savedConditions(): Condition[] {
-    const { kind, conditions } = this.#controller;
-    const saved = conditionsOf(this.#patcher.saved, kind.conditions.path);
-    return saved.filter(({ type }) => conditions.includes(type));
+  /** The changes to status that a failure must not lose. Those that rest on a premise go with it. */
+  get unsavedStatus(): StatusChange[] {
+    const { path } = this.#setting.controller.kind.conditions;
+    const managed = [path[1], 'observedGeneration', ...this.#refusedFields];
+    const changes = statusChanges(this.#server.saved, this.object, managed);
+    return this.#premises.length > 0 ? changes.filter((each) => this.#isInherited(each)) : changes;
   }
 
-  readonly conditions: OwnedConditions<string> = {
-    get: (type) => getCondition(this.#conditionsOf(this.object), type),
-    set: (type, status, reason, message, severity) =>
-      this.#setOwned({ type, status, reason, message, severity }),
-    summarize: (type, options) => {
-      const { dialect } = this.#controller.kind.conditions;
-      this.#setOwned(summarize(this.#conditionsOf(this.object), { ...options, type, dialect }));
-    },
-    remove: (type) => {
-      if (!this.conditions.get(this.#owned(type))) return;
-      this.#putConditions(this.object, removeCondition(this.#conditionsOf(this.object), type));
-    },
-  };
+  /** Whether nobody else has changed what a user can tell a controller through this object. */
+  isUnedited(live: Frozen<KubeObject> | undefined): boolean {
+    if (!live || this.#wasEditedMeanwhile) return false;
+    return this.#knownVersions.some((known) => jsonEqual(ordersIn(known), ordersIn(live)));
+  }
+
+  /** Has every later save rest on these premises. */
+  restOn(premises: readonly Premise[]): void {
+    this.#standingPremises.push(...premises);
+  }
 
   /** Saves what has changed so far. Throws `ObjectGone` if there is nothing left to save it to. */
-  async save(signal: AbortSignal): Promise<void> {
-    const { outcome } = await this.#patcher.save(this.object, { signal });
-    if (outcome === 'gone') throw new ObjectGone();
+  async save(terms: Terms): Promise<void> {
+    this.#pendingPremises.push(...(terms.given ?? []));
+    this.#requireAllowedEdits();
+    this.conditions.restore();
+    const given = this.#premises;
+    await this.#send(this.object, { ...terms, given: given.length > 0 ? given : undefined });
+    this.#pendingPremises = this.#pendingPremises.filter((premise) => !given.includes(premise));
   }
 
   /** Saves a run that came to its end. */
-  async saveCompleted(signal: AbortSignal): Promise<void> {
+  saveCompleted(terms: Terms): Promise<void> {
+    this.conditions.complete();
     this.#markObserved(this.object);
-    await this.save(signal);
+    return this.save(terms);
   }
 
-  /** Saves a failed run's conditions, and nothing else that it may have left half done. */
-  async saveFailed(error: unknown, signal: AbortSignal): Promise<void> {
-    const failed = thaw<KubeObject>(this.#patcher.saved);
-    const conditions = this.#conditionsOf(this.object);
-    if (conditions.length > 0) this.#putConditions(failed, conditions);
-    if (this.#controller.conditions.includes('Ready')) {
-      if (!this.#hasSetReadyFalse) this.#set(failed, readyAfter(error));
-      this.#markObserved(failed);
+  /** Saves a failed run's status and conditions, and none of its changes to metadata or spec. */
+  async saveFailed(error: unknown, isSound: boolean, terms: Terms): Promise<void> {
+    const { kind, conditions: owned } = this.#setting.controller;
+    const conditions = this.conditions.afterFailure(error, isSound && this.#premises.length === 0);
+    for (;;) {
+      const changes = this.unsavedStatus;
+      const failed = this.#savedWith(changes);
+      if (conditions.length > 0) setValueAt(failed, kind.conditions.path, conditions);
+      if (owned.includes('Ready')) this.#markObserved(failed);
+      try {
+        return await this.#send(failed, terms);
+      } catch (refusal) {
+        // One bad field must not cost the others, nor the conditions that say what is wrong.
+        const refused = refusedBy(refusal, changes);
+        if (refused.length === 0) throw refusal;
+        this.#refusedFields.push(...refused.map(({ field }) => field));
+      }
     }
-    await this.#patcher.save(failed, { signal });
   }
 
-  #setOwned(update: ConditionUpdate): void {
-    this.#set(this.object, { ...update, type: this.#owned(update.type) });
-    if (update.type === 'Ready') {
-      this.#hasSetReadyFalse = this.conditions.get('Ready')?.status === 'False';
-    }
+  /** Saves what the last run left, since the reconciler takes all that is on its draft for stored. */
+  async saveInherited(terms: Terms): Promise<void> {
+    if (this.#inherited.length === 0) return;
+    const changes = this.unsavedStatus.filter((change) => this.#isInherited(change));
+    if (changes.length > 0) await this.#send(this.#savedWith(changes), terms);
   }
 
-  #set(object: KubeObject, update: ConditionUpdate): void {
-    const { type } = update;
-    const options = { dialect: this.#controller.kind.conditions.dialect, now: this.#now };
-    // The time is judged against what is stored, so a value that never left this run cannot move it.
-    const stored = getCondition(this.savedConditions, type);
-    const observedGeneration = object.metadata.generation;
-    const [next] = setCondition(stored && [stored], { ...update, observedGeneration }, options);
-    this.#putConditions(object, withEntry(this.#conditionsOf(object), type, next));
+  async #send(wanted: KubeObject, terms: Terms): Promise<void> {
+    const { sender, controller, isPaused } = this.#setting;
+    const client = sender.patchClient({ fieldValidation: controller.fieldValidation, ...terms });
+    this.#requireFinalizerMayGo(wanted);
+    const { outcome } = await this.#server.save(
+      client,
+      wanted,
+      { signal: terms.signal },
+      {
+        onSaved: ({ stored }) => this.#knownVersions.push(stored),
+        // The run's changes are about to be merged into an object that it never saw.
+        onConflict: (live) => {
+          if (isPaused(live)) throw new EditConflict(`${nameOf(live)} has just been paused`);
+          this.#wasEditedMeanwhile = !this.isUnedited(live);
+          this.#requireFinalizerMayGo(wanted);
+        },
+      },
+    );
+    if (outcome === 'gone') throw new ObjectGone();
   }
 
-  #owned(type: string): string {
-    if (this.#controller.conditions.includes(type)) return type;
-    throw new Error(`To set the condition ${type}, list it in the controller's conditions`);
+  get #premises(): Premise[] {
+    return [...this.#standingPremises, ...this.#pendingPremises];
+  }
+
+  #isInherited({ field, after }: StatusChange): boolean {
+    return this.#inherited.some((each) => each.field === field && jsonEqual(each.after, after));
+  }
+
+  #savedWith(changes: readonly StatusChange[]): KubeObject {
+    const object = thaw<KubeObject>(this.#server.saved);
+    replay(changes, object);
+    return object;
   }
 
   #markObserved(object: KubeObject): void {
-    if (!this.#controller.kind.definition?.hasObservedGeneration) return;
+    if (!this.#setting.controller.kind.definition?.hasObservedGeneration) return;
     setValueAt(object, ['status', 'observedGeneration'], object.metadata.generation);
   }
 
-  /** Unfiltered, because another writer's entry must survive however odd it is. */
-  #conditionsOf(object: KubeObject): readonly Condition[] {
-    return trusted(listAt(object, this.#controller.kind.conditions.path));
+  #requireFinalizerMayGo(wanted: KubeObject): void {
+    const { finalizer } = this.#setting.controller;
+    if (!finalizer || !this.#wasEditedMeanwhile || hasFinalizer(wanted, finalizer)) return;
+    if (!hasFinalizer(this.#server.saved, finalizer)) return;
+    throw new EditConflict(`${nameOf(wanted)} changed before ${finalizer} could be removed`);
   }
 
-  #putConditions(object: KubeObject, conditions: readonly Condition[]): void {
-    setValueAt(object, this.#controller.kind.conditions.path, conditions);
+  /** A list from the spec that is extended while building a child would grow on every run. */
+  #requireAllowedEdits(): void {
+    const { edits } = this.#setting.controller;
+    const { saved } = this.#server;
+    const refuse = (needed: string, [before, after]: readonly object[]): void => {
+      const fields = listed(changedFields(before, after));
+      if (!fields) return;
+      throw new Error(
+        `The run changed ${fields} of its own object. Change a copy, or set edits: '${needed}' on the controller`,
+      );
+    };
+    if (edits !== 'spec') refuse('spec', [saved, this.object].map(specOf));
+    if (edits === 'status') refuse('metadata', [saved, this.object].map(metadataOf));
   }
 }
 
-function readyAfter(error: unknown): ConditionUpdate {
-  const ready = { type: 'Ready', message: messageOf(error) };
-  if (error instanceof TerminalError)
-    return { ...ready, status: 'False', reason: error.reason, severity: 'Error' };
-  if (error instanceof Unavailable) return { ...ready, status: 'Unknown', reason: error.reason };
-  const reason = error instanceof ReconcileTimeout ? 'ReconcileTimeout' : 'ReconcileFailed';
-  return { ...ready, status: 'Unknown', reason };
+function specOf(object: KubeObject): object {
+  return Object.fromEntries(Object.entries(object).filter(([field]) => isSpecField(field)));
+}
+
+/** Less the finalizers, which `finalize` brings the right to change. */
+function metadataOf({ metadata }: KubeObject): object {
+  return { metadata: { ...metadata, finalizers: undefined } };
+}
+
+/** All that a user can tell a controller. Only its version shows a change to a ConfigMap's data. */
+function ordersIn({ metadata }: Frozen<KubeObject>): unknown[] {
+  const { uid, generation, resourceVersion, deletionTimestamp, labels, annotations } = metadata;
+  return [uid, generation ?? resourceVersion, deletionTimestamp, labels, annotations];
 }

@@ -1,3 +1,5 @@
+import { InvalidField } from '../api/problem.ts';
+
 /** A failure that trying again cannot mend. An owned `Ready` goes False until something changes. */
 export class TerminalError extends Error {
   override readonly name = 'TerminalError';
@@ -8,6 +10,11 @@ export class TerminalError extends Error {
     super(message, options);
     this.reason = reason;
   }
+}
+
+/** Whether only a change can mend a failure. */
+export function isTerminal(error: unknown): boolean {
+  return error instanceof TerminalError || error instanceof InvalidField;
 }
 
 /** A run passed its deadline. */

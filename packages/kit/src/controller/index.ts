@@ -1,8 +1,9 @@
 export { listUnlessAbsent } from './absence.ts';
+export { outcomeOf, Unconfirmed, type WriteOutcome } from './confirm.ts';
 export type * from './context.ts';
 export * from './definition.ts';
 export { TerminalError } from './errors.ts';
-export { Recent } from './recent.ts';
-export * from './rights.ts';
 export * from './namespaces.ts';
-export { liveIfUnedited } from './unedited.ts';
+export type { Premise, Question, Truth } from './questions.ts';
+export type * from './reader.ts';
+export * from './rights.ts';

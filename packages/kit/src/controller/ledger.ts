@@ -1,10 +1,14 @@
 import { ensure } from '../api/collections.ts';
 import { trusted } from '../api/json.ts';
 import type { Sample, SampledGauge } from '../telemetry/metrics.ts';
+import type { StatusChange } from './unsaved-status.ts';
 
-/** What lasts from one run of an object to the next: its memory, standing Events and series. */
+type Unsaved = { readonly unsavedStatus: readonly StatusChange[] };
+
+/** What lasts from one run of an object to the next: its memory, unsaved status, Events and series. */
 export class Ledger {
   readonly uid: string;
+  #unsaved: Unsaved = { unsavedStatus: [] };
   readonly #memory = new Map<() => unknown, unknown>();
   readonly #events = new Standing();
   readonly #series = new Map<SampledGauge, Standing>();
@@ -13,8 +17,27 @@ export class Ledger {
     this.uid = uid;
   }
 
+  /** What the last run put in status, and could not save. */
+  unsavedStatus(): readonly StatusChange[] {
+    return this.#unsaved.unsavedStatus;
+  }
+
+  /** Keeps that for the next run. The draft itself is kept only if its reconciler is still at work. */
+  keepStatusOf(draft: Unsaved, mayStillChange: boolean): void {
+    this.#unsaved = mayStillChange ? draft : { unsavedStatus: draft.unsavedStatus };
+  }
+
   memory<T>(create: () => T): T {
-    return trusted(ensure(this.#memory, create, create));
+    if (this.#memory.has(create)) return trusted(this.#memory.get(create));
+    const isCopy = (known: () => unknown): boolean =>
+      known.name === create.name && String(known) === String(create);
+    // An inline function is a new one each time, so its value would be forgotten and never freed.
+    if ([...this.#memory.keys()].some(isCopy)) {
+      throw new Error('Declare the function for ctx.memory once, at module level');
+    }
+    const value = create();
+    this.#memory.set(create, value);
+    return value;
   }
 
   /** Notes that this run says something, and answers whether that is news. */

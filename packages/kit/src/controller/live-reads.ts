@@ -1,12 +1,14 @@
+import { mapEach } from '../api/collections.ts';
 import { trusted } from '../api/json.ts';
 import type { Kind } from '../api/kind.ts';
 import type { Key, KubeObject } from '../api/object.ts';
-import { compileSelector } from '../api/selector.ts';
+import { compileSelector, type LabelSelector } from '../api/selector.ts';
 import { namespacesIn } from '../cache/query.ts';
 import { Unavailable, unavailableFrom } from '../cache/unavailable.ts';
-import { cellOf, viewOf, type Readable } from '../cache/view.ts';
+import { cellOf, viewOf, type Readable, type View } from '../cache/view.ts';
 import { nameSelector } from '../client/listing.ts';
-import type { LiveQuery, LiveReads } from './context.ts';
+import { attempt } from './attempt.ts';
+import type { LiveQuery, LiveReads } from './reader.ts';
 import type { Runtime } from './runtime.ts';
 
 const MAX_NAMED_LISTS = 10;
@@ -37,9 +39,8 @@ export function liveReads(
       return await read();
     } catch (error) {
       signal.throwIfAborted();
-      if (error instanceof Unavailable) throw error;
       scope.onLiveFailure();
-      throw unavailableFrom(kind, error);
+      throw error instanceof Unavailable ? error : unavailableFrom(kind, error);
     }
   };
 
@@ -62,7 +63,13 @@ export function liveReads(
       });
   };
 
-  return {
+  const live: LiveReads = {
+    get live() {
+      return live;
+    },
+    namespaces: cache.namespaces,
+    attempt,
+    resource: (kind) => explained(kind, () => client.resource(kind, { signal })),
     get: (readable, key, options) => {
       const { kind, metadataOnly } = viewOf(readable);
       return explained(kind, async () => {
@@ -81,25 +88,35 @@ export function liveReads(
       compileSelector(query.selector);
       return explained(kind, async () => {
         const { namespaced } = await client.resource(kind, { signal });
-        const found: KubeObject[][] = [];
-        for (const namespace of namespacesIn(query, view, namespaced, cache.namespaces)) {
-          const lists = fieldSelectorsFor(query).map((fieldSelector) =>
-            client.list(kind, { metadataOnly, ...query, namespace, fieldSelector, signal }),
-          );
-          for (const { items } of await Promise.all(lists)) found.push(items);
-        }
+        const selector = bothOf(view.within.selector, query.selector);
+        const parts = namespacesIn(query, view, namespaced, cache.namespaces).flatMap((namespace) =>
+          fieldSelectorsFor(view, query).map((fieldSelector) => ({ namespace, fieldSelector })),
+        );
+        const lists = await mapEach(parts, (part) =>
+          client.list(kind, { metadataOnly, ...query, ...part, selector, signal }),
+        );
         const names = query.names && new Set(query.names);
+        const found = lists.flatMap(({ items }) => items);
         return shown(
           readable,
-          found.flat().filter(({ metadata }) => names?.has(metadata.name) ?? true),
+          found.filter(({ metadata }) => names?.has(metadata.name) ?? true),
         );
       });
     },
   };
+  return live;
+}
+
+function bothOf(...selectors: (LabelSelector | undefined)[]): string {
+  return selectors
+    .map((selector) => compileSelector(selector).text)
+    .filter(Boolean)
+    .join();
 }
 
 /** A few names are asked for one by one, which is cheaper than every object of the kind. */
-function fieldSelectorsFor({ names, fieldSelector }: LiveQuery): (string | undefined)[] {
+function fieldSelectorsFor({ within }: View, query: LiveQuery): (string | undefined)[] {
+  const { names = within.name === undefined ? undefined : [within.name], fieldSelector } = query;
   if (!names || names.length > MAX_NAMED_LISTS) return [fieldSelector];
   return [...new Set(names)]
     .toSorted()

@@ -14,6 +14,7 @@ import type { Wake } from '../cache/tracking.ts';
 import type { Cached } from '../cache/view.ts';
 import { EditConflict } from '../patch/rebase.ts';
 import type { Change, Predicate } from '../predicates/predicate.ts';
+import { Unconfirmed } from './confirm.ts';
 import type { Controller, Watch } from './definition.ts';
 import { ControllerMetrics } from './metrics.ts';
 import { Queue } from './queue.ts';
@@ -171,9 +172,12 @@ export class ControllerLoop {
   }
 }
 
-function logOutcome({ log }: Subject, { result, error, dueAt }: Outcome): void {
-  if (result === 'completed') log.debug({ requeueInMs: dueAt && dueAt - Date.now() }, 'Reconciled');
+function logOutcome({ log }: Subject, { result, error, recheckAt }: Outcome): void {
+  if (result === 'completed')
+    log.debug({ requeueInMs: recheckAt && recheckAt - Date.now() }, 'Reconciled');
   else if (result === 'blocked') log.warn({ error: messageOf(error) }, 'Reconcile blocked');
+  else if (error instanceof Unconfirmed)
+    log.warn({ error: error.message }, 'Reconcile unconfirmed');
   else if (result === 'failed' && !(error instanceof EditConflict))
     log.error({ err: error }, 'Reconcile failed');
   else log.debug({ error: messageOf(error) }, 'Reconcile postponed');

@@ -6,7 +6,7 @@ import {
   sampledGauge,
   type SampledGauge,
 } from '../telemetry/metrics.ts';
-import { ReconcileTimeout, TerminalError } from './errors.ts';
+import { isTerminal, ReconcileTimeout } from './errors.ts';
 import type { Queue } from './queue.ts';
 import type { Outcome } from './run.ts';
 
@@ -151,17 +151,17 @@ export class ControllerMetrics {
     reconciles.inc({ ...this.#own, result });
     if (outcome.retry) retries.inc(this.#queue);
     if (result === 'error') errors.inc(this.#own);
-    if (error instanceof TerminalError) terminalErrors.inc(this.#own);
+    if (isTerminal(error)) terminalErrors.inc(this.#own);
     if (error instanceof ReconcileTimeout) timeouts.inc(this.#own);
     if ([TypeError, RangeError, ReferenceError].some((bug) => error instanceof bug))
       panics.inc(this.#own);
   }
 }
 
-function resultOf({ result, retry, dueAt }: Outcome): (typeof RESULTS)[number] {
+function resultOf({ result, retry, recheckAt }: Outcome): (typeof RESULTS)[number] {
   if (result !== 'completed') return 'error';
   if (retry) return 'requeue';
-  return dueAt === undefined ? 'success' : 'requeue_after';
+  return recheckAt === undefined ? 'success' : 'requeue_after';
 }
 
 function secondsSince(start: number): number {

@@ -3,7 +3,7 @@ import { Namespace } from '../api/kinds/built-in.ts';
 import type { Identity } from '../api/object.ts';
 import type { LabelSelector } from '../api/selector.ts';
 import { identityView, type Seen, type View } from '../cache/view.ts';
-import type { Reads } from './context.ts';
+import type { Awaitable, Reader, Reads } from './reader.ts';
 
 /** A user's choice of namespaces. With both fields, a namespace must satisfy both. */
 export interface NamespaceChoice {
@@ -19,20 +19,22 @@ export const NamespaceNames: View<Seen<object, Namespace>> = identityView(Namesp
  * selector is a tracked read of {@link NamespaceNames}, which belongs in the controller's `reads`.
  */
 export function chosenNamespaces(
-  ctx: Pick<Reads, 'list'>,
+  reads: Pick<Reads, 'list'>,
+  choice: NamespaceChoice,
+): readonly string[] | undefined;
+export function chosenNamespaces(
+  reader: Pick<Reader, 'list'>,
+  choice: NamespaceChoice,
+): Awaitable<readonly string[] | undefined>;
+export function chosenNamespaces(
+  reader: Pick<Reader, 'list'>,
   { namespaces: names, namespaceSelector: selector }: NamespaceChoice,
-): readonly string[] | undefined {
-  return selector ? ctx.list(NamespaceNames, { names, selector }).map(ownName) : names;
+): Awaitable<readonly string[] | undefined> {
+  if (!selector) return names;
+  const found = reader.list(NamespaceNames, { names, selector });
+  return found instanceof Promise ? found.then(namesOf) : namesOf(found);
 }
 
-/** The same as {@link chosenNamespaces}, from the server itself. */
-export async function chosenNamespacesLive(
-  { live }: Pick<Reads, 'live'>,
-  { namespaces: names, namespaceSelector: selector }: NamespaceChoice,
-): Promise<readonly string[] | undefined> {
-  return selector ? (await live.list(NamespaceNames, { names, selector })).map(ownName) : names;
-}
-
-function ownName({ metadata }: Identity): string {
-  return metadata.name;
+function namesOf(namespaces: readonly Identity[]): string[] {
+  return namespaces.map(({ metadata }) => metadata.name);
 }

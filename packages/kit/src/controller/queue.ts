@@ -10,8 +10,10 @@ export interface Next {
   readonly retry?: boolean;
   /** This run neither failed nor succeeded, so that wait stays as it is. */
   readonly keepBackoff?: boolean;
-  /** Run again at this time, in epoch milliseconds. */
+  /** Run again at this time, by `performance.now()`. */
   readonly dueAt?: number | undefined;
+  /** Or when the wall clock shows this time, in epoch milliseconds, if it gets there first. */
+  readonly dueDate?: number | undefined;
   /** Do not run again for this long, whatever happens. */
   readonly restMs?: number;
   /** Work goes on that must not overlap the next run. */
@@ -27,6 +29,8 @@ export interface QueueOptions {
   readonly onQueued?: () => void;
 }
 
+type Due = Pick<Next, 'dueDate'> & { readonly dueAt: number };
+
 interface Entry {
   state: 'idle' | 'queued' | 'running' | 'resting';
   /** Set while a run is owed. */
@@ -39,6 +43,8 @@ interface Entry {
 const FIRST_RETRY_MS = 50;
 const LONGEST_RETRY_MS = 30_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** How often a wait for a date looks whether the wall clock has been set forward. */
+const DATE_CHECK_MS = 30_000;
 // One turn in this many goes to the backlog, so that a busy cluster cannot starve it.
 const BACKLOG_TURN = 8;
 
@@ -70,7 +76,7 @@ export class Queue {
     if (entry.state === 'idle') {
       clearTimeout(entry.timer);
       entry.state = 'queued';
-      entry.queuedAt = Date.now();
+      entry.queuedAt = performance.now();
       this.#options.onQueued?.();
     }
     if (entry.wanted === 'fresh') this.#lanes.backlog.delete(key);
@@ -117,35 +123,38 @@ export class Queue {
     const entry = ensure(this.#entries, key, newEntry);
     entry.state = 'running';
     entry.wanted = undefined;
-    const next = await this.#options.run(key, Date.now() - entry.queuedAt);
+    const next = await this.#options.run(key, performance.now() - entry.queuedAt);
     if (next.retry) entry.failures++;
     else if (!next.keepBackoff) entry.failures = 0;
 
     const retryAt = next.retry
-      ? Date.now() + backoff(entry.failures, FIRST_RETRY_MS, LONGEST_RETRY_MS)
+      ? performance.now() + backoff(entry.failures, FIRST_RETRY_MS, LONGEST_RETRY_MS)
       : Infinity;
-    const resume = (): void => this.#resume(key, entry, Math.min(retryAt, next.dueAt ?? Infinity));
+    const dueAt = Math.min(retryAt, next.dueAt ?? Infinity);
+    const resume = (): void => this.#resume(key, entry, { ...next, dueAt });
     entry.state = 'resting';
     if (next.busyUntil) void next.busyUntil.then(resume);
-    else if (next.restMs) this.#at(entry, Date.now() + next.restMs, resume);
+    else if (next.restMs) this.#at(entry, { dueAt: performance.now() + next.restMs }, resume);
     else resume();
   }
 
-  #resume(key: string, entry: Entry, dueAt: number): void {
+  #resume(key: string, entry: Entry, due: Due): void {
     entry.state = 'idle';
     if (entry.wanted) this.add(key, entry.wanted);
-    else if (dueAt < Infinity) this.#at(entry, dueAt, () => this.add(key));
+    else if (due.dueAt < Infinity) this.#at(entry, due, () => this.add(key));
     else if (entry.failures === 0) this.#entries.delete(key);
   }
 
   /** A timer can fire a little early, and cannot wait for more than 24 days. */
-  #at(entry: Entry, time: number, action: () => void): void {
+  #at(entry: Entry, due: Due, action: () => void): void {
     if (this.#isStopped) return;
-    const delay = Math.min(Math.max(Math.ceil(time - Date.now()), 0), LONGEST_TIMER_MS);
-    entry.timer = setTimeout(
-      () => (Date.now() < time ? this.#at(entry, time, action) : action()),
-      delay,
-    );
+    const { dueAt, dueDate = Infinity } = due;
+    const longest = dueDate < Infinity ? DATE_CHECK_MS : LONGEST_TIMER_MS;
+    const delay = Math.min(Math.max(Math.ceil(dueAt - performance.now()), 0), longest);
+    entry.timer = setTimeout(() => {
+      if (performance.now() >= dueAt || Date.now() >= dueDate) action();
+      else this.#at(entry, due, action);
+    }, delay);
   }
 }
 

@@ -1,7 +1,6 @@
-import { trusted } from '../api/json.ts';
 import type { Tracker } from '../cache/tracking.ts';
-import { isNotSynced, Unavailable } from '../cache/unavailable.ts';
-import type { Reads } from './context.ts';
+import { attempt } from './attempt.ts';
+import type { Reads } from './reader.ts';
 import { keyIn, liveReads, type ReadScope } from './live-reads.ts';
 import type { Runtime } from './runtime.ts';
 
@@ -18,18 +17,4 @@ export function trackedReads(runtime: Runtime, scope: ReadScope, tracker: () => 
     live: liveReads(runtime, scope),
     namespaces: cache.namespaces,
   };
-}
-
-function attempt<T>(read: () => T): T | Unavailable {
-  try {
-    const result = read();
-    return result instanceof Promise ? trusted(result.catch(asAnswer)) : result;
-  } catch (error) {
-    return asAnswer(error);
-  }
-}
-
-function asAnswer(error: unknown): Unavailable {
-  if (error instanceof Unavailable && !isNotSynced(error)) return error;
-  throw error;
 }

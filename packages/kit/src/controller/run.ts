@@ -1,24 +1,20 @@
 import { trusted } from '../api/json.ts';
-import { hasFinalizer, isTerminating, nameOf, type KubeObject } from '../api/object.ts';
+import { hasFinalizer, isTerminating, type KubeObject } from '../api/object.ts';
 import { formatDuration } from '../api/time.ts';
-import type { Tracker } from '../cache/tracking.ts';
 import { isNotSynced, Unavailable } from '../cache/unavailable.ts';
 import { abortable, onAbort, sharedAbortController } from '../client/waiting.ts';
 import { addFinalizer, removeFinalizer } from '../patch/metadata.ts';
 import { EditConflict } from '../patch/rebase.ts';
-import type { Logger } from '../telemetry/log.ts';
-import type { Confirmed, Context, EventReport } from './context.ts';
-import type { Controller } from './definition.ts';
-import { draftClient } from './draft-client.ts';
+import { HELD_UP_MS, Unconfirmed } from './confirm.ts';
+import type { Context, Writing } from './context.ts';
 import { Draft } from './draft.ts';
-import { ObjectGone, ReconcileTimeout, TerminalError } from './errors.ts';
-import type { Ledger } from './ledger.ts';
-import { Perished, perishing } from './perishing.ts';
+import { isTerminal, ObjectGone, ReconcileTimeout } from './errors.ts';
 import type { Next } from './queue.ts';
-import { trackedReads } from './reads.ts';
-import type { Runtime } from './runtime.ts';
-import { giveWay } from './turns.ts';
-import { WriteSession, type PatchTerms } from './writes.ts';
+import { contextOf } from './run-context.ts';
+import type { RunSetting } from './runtime.ts';
+import { Schedule } from './schedule.ts';
+import { Calls, HAS_ENDED } from './unawaited.ts';
+import { Sender, type Terms } from './writes.ts';
 
 /** How a run ended, and when the next one is due. */
 export interface Outcome extends Next {
@@ -30,58 +26,56 @@ export interface Outcome extends Next {
     | 'blocked'
     | 'failed';
   readonly error?: unknown;
-}
-
-/** What a run works with. */
-export interface RunSetting {
-  readonly controller: Controller;
-  readonly runtime: Runtime;
-  readonly tracker: Tracker;
-  readonly ledger: Ledger;
-  readonly log: Logger;
-  /** The object has gone, so this run is for `afterDeletion`. */
-  readonly isGone: boolean;
-  /** Whether somebody else has changed what the run has read. */
-  readonly isOvertaken: () => boolean;
+  /** When it asked to run again, in epoch milliseconds. */
+  readonly recheckAt?: number | undefined;
 }
 
 const DEFAULT_TIMEOUT_MS = 120_000;
 
 /** One reconcile of one object, through the fixed steps: finalizer, reconciler, save. */
 export class Run {
-  readonly session: WriteSession;
+  readonly sender: Sender;
   readonly draft: Draft;
-  /** Whether `afterDeletion` has had its last word. */
-  hasSaidFarewell = false;
+  /** Whether `afterDeletion` has said that it is done. */
+  isDoneWithDeletion = false;
   readonly #setting: RunSetting;
   readonly #stored: KubeObject;
-  readonly #now = new Date();
+  readonly #ctx: Context<string>;
+  readonly #schedule = new Schedule();
   readonly #abort = sharedAbortController();
-  #terms: PatchTerms = {};
-  #dueAt: number | undefined;
-  #restMs = 0;
-  #needsRetry = false;
+  readonly #calls = new Calls(this.#abort.signal);
   #hasEnded = false;
 
   constructor(setting: RunSetting, stored: KubeObject) {
+    const { controller, runtime, ledger } = setting;
     this.#setting = setting;
     this.#stored = stored;
-    this.session = new WriteSession(setting.runtime);
-    const { finalizer, paused } = setting.controller;
-    const client = draftClient(
-      this.session.patchClient(() => this.#terms),
-      {
-        finalizer,
-        isPaused: (live) =>
-          !this.draft.invalid && paused?.(trusted(live), this.#context()) !== undefined,
+    this.sender = new Sender(runtime, stored);
+    this.draft = new Draft(stored, {
+      controller,
+      sender: this.sender,
+      now: this.#schedule.now,
+      inherited: ledger.unsavedStatus(),
+      isPaused: (live) => this.#whyPaused(live) !== undefined,
+    });
+    this.#ctx = contextOf({
+      ...setting,
+      stored,
+      draft: this.draft,
+      sender: this.sender,
+      calls: this.#calls,
+      schedule: this.#schedule,
+      signal: this.#abort.signal,
+      save: (options) => this.draft.save(this.#terms(options)),
+      requireRunning: () => {
+        if (this.#hasEnded) throw new Error(HAS_ENDED);
       },
-    );
-    this.draft = new Draft(setting.controller, stored, client, this.#now);
+    });
   }
 
   /** Never rejects. */
   async execute(): Promise<Outcome> {
-    const { controller, runtime } = this.#setting;
+    const { controller, runtime, ledger, isGone } = this.#setting;
     const { timeoutMs = DEFAULT_TIMEOUT_MS } = controller;
     const timer = setTimeout(() => {
       this.#abort.abort(
@@ -90,7 +84,7 @@ export class Run {
     }, timeoutMs);
     const stopListening = onAbort(runtime.signal, () => this.#abort.abort(runtime.signal.reason));
 
-    const steps = this.#setting.isGone ? this.#farewell() : this.#steps();
+    const steps = isGone ? this.#afterDeletion(this.#stored) : this.#steps();
     const ending = await abortable(steps, this.#abort.signal).then(
       (): Outcome => ({ result: 'completed' }),
       (error: unknown) => this.#afterThrow(error),
@@ -98,148 +92,129 @@ export class Run {
     clearTimeout(timer);
     stopListening();
     this.#hasEnded = true;
+    ledger.keepStatusOf(this.draft, this.#abort.signal.aborted);
+    if (ending.result === 'failed') this.#schedule.retry();
     return {
       ...ending,
-      retry: ending.result === 'failed' || this.#needsRetry,
+      ...this.#schedule.next,
+      recheckAt: this.#schedule.recheckAt,
       keepBackoff: ending.result === 'postponed',
-      dueAt: this.#dueAt,
-      restMs: this.#restMs,
       // A reconciler that ignores its signal keeps its key, but not its worker.
       busyUntil: this.#abort.signal.aborted ? steps.catch(() => {}) : undefined,
     };
   }
 
   async #steps(): Promise<void> {
-    const { kind, finalizer, paused, reconcileInvalid, reconcileTerminating } =
-      this.#setting.controller;
+    const { kind, finalizer, reconcileInvalid, reconcileTerminating } = this.#setting.controller;
     const { object, invalid } = this.draft;
-    const isHeld = finalizer !== undefined && hasFinalizer(object, finalizer);
-    if (isTerminating(object) && !isHeld && !reconcileTerminating) return;
+    if (isTerminating(object) && !this.#isFinalizing && !reconcileTerminating)
+      return this.#finish();
 
-    const ctx = this.#context();
-    const whyPaused = invalid ? undefined : paused?.(trusted(object), ctx);
+    const whyPaused = this.#whyPaused(object);
     if (whyPaused !== undefined) {
       // Whatever `when` says, the change that ends the pause must be seen.
-      ctx.get(kind, object.metadata);
-      return ctx.explain(whyPaused);
+      this.#ctx.get(kind, object.metadata);
+      this.#ctx.explain(whyPaused);
+      return this.#finish();
     }
-    if (invalid) {
-      if (!reconcileInvalid) throw invalid;
-      await reconcileInvalid(object, ctx, invalid.message);
-    } else if (isTerminating(object) && isHeld) await this.#finalize(ctx, finalizer);
-    else await this.#reconcile(ctx);
 
-    await this.session.close();
-    this.#abort.signal.throwIfAborted();
-    await this.#saving({ because: 'that is what this run found' }, () =>
-      this.draft.saveCompleted(this.#abort.signal),
-    );
+    // A spec that a stricter schema now refuses must not make its object undeletable.
+    if (finalizer && this.#isFinalizing) await this.#finalize(finalizer);
+    else if (!invalid) await this.#reconcile();
+    else if (reconcileInvalid) await reconcileInvalid(trusted(object), this.#ctx, invalid.message);
+    else throw invalid;
+
+    await this.#finish();
+    await this.draft.saveCompleted(this.#terms({ because: 'that is what this run found' }));
   }
 
-  async #reconcile(ctx: Context<string>): Promise<void> {
+  async #reconcile(): Promise<void> {
     const { reconcile, finalizer, needsFinalizer } = this.#setting.controller;
     const { object } = this.draft;
     const isNeeded = needsFinalizer?.(trusted(object)) ?? true;
     if (finalizer && isNeeded && !hasFinalizer(object, finalizer) && !isTerminating(object)) {
       addFinalizer(object, finalizer);
-      await this.#save({ because: 'it will need cleaning up after' });
+      await this.draft.save(this.#terms({ because: 'it will need cleaning up after' }));
     }
-    await reconcile(object, ctx);
+    await reconcile(object, this.#ctx);
     if (finalizer && !isNeeded) removeFinalizer(object, finalizer);
   }
 
-  async #finalize(ctx: Context<string>, finalizer: string): Promise<void> {
+  async #finalize(finalizer: string): Promise<void> {
     const { object } = this.draft;
-    const verdict = await this.#setting.controller.finalize?.(object, ctx);
-    if (verdict === 'waiting') ctx.explain(`The clean-up is waiting, so ${finalizer} stays`);
-    else removeFinalizer(object, finalizer);
+    const answer = await this.#setting.controller.finalize?.(object, this.#ctx);
+    // Only then, or a save that nobody awaited could take the finalizer with it.
+    await this.#finish();
+    if (this.#isDone('finalize', answer)) removeFinalizer(object, finalizer);
+    else this.#ctx.explain(`The clean-up is waiting, so ${finalizer} stays`);
   }
 
-  async #farewell(): Promise<void> {
-    const verdict = await this.#setting.controller.afterDeletion?.(
-      trusted(this.#stored),
-      this.#context(),
-    );
-    await this.session.close();
-    this.hasSaidFarewell = verdict !== 'waiting';
+  async #afterDeletion(last: KubeObject): Promise<void> {
+    const { controller } = this.#setting;
+    const answer = await controller.afterDeletion?.(trusted(last), this.#ctx);
+    await this.#finish();
+    this.isDoneWithDeletion = this.#isDone('afterDeletion', answer);
+  }
+
+  #isDone(hook: string, answer: unknown): boolean {
+    if (answer === 'done') return true;
+    if (answer !== 'waiting') throw new Error(`${hook} must return 'done' or 'waiting'`);
+    this.#schedule.retryUnlessRequeued();
+    return false;
+  }
+
+  /** Waits for what the reconciler started, and throws a failure that it never looked at. */
+  async #finish(): Promise<void> {
+    const unhandled = await this.#calls.finish();
+    if (unhandled.length > 0) throw unhandled[0];
+    this.#abort.signal.throwIfAborted();
   }
 
   async #afterThrow(error: unknown): Promise<Outcome> {
-    const { runtime, log } = this.#setting;
-    await this.session.close();
+    const { runtime, log, isGone } = this.#setting;
+    const unhandled = await this.#calls.close();
     if (error instanceof ObjectGone) return { result: 'completed' };
+    for (const err of runtime.signal.aborted ? [] : unhandled) {
+      log.error({ err }, 'A call on ctx failed, and nothing awaited it');
+      this.#schedule.retry();
+    }
     if (isNotSynced(error) || runtime.signal.aborted) return { result: 'postponed', error };
-    // The draft was stale, so nothing that the run concluded is worth saving.
-    if (error instanceof EditConflict) return { result: 'failed', error };
+    // The draft was stale, so the next run's conclusions are the ones to save.
+    if (isStaleDraft(error, this.#ctx)) return { result: 'failed', error };
     try {
-      const save = (): Promise<void> => this.draft.saveFailed(error, runtime.signal);
-      if (!this.#setting.isGone) await this.#saving({ because: 'the run did not complete' }, save);
+      const terms = this.#terms({ because: 'the run did not complete' }, runtime.signal);
+      if (!isGone) await this.draft.saveFailed(error, unhandled.length === 0, terms);
     } catch (saveError) {
       log.warn({ err: saveError }, 'Could not save conditions');
       return { result: 'failed', error };
     }
-    const needsChange = error instanceof TerminalError || error instanceof Unavailable;
+    const needsChange = isTerminal(error) || error instanceof Unavailable;
     return { result: needsChange ? 'blocked' : 'failed', error };
   }
 
-  #save(options: Confirmed = {}): Promise<void> {
-    this.#requireRunning();
-    return this.#saving(options, () => this.draft.save(this.#abort.signal));
-  }
-
   /** A save that is held up gives way to the next run, once that would conclude something newer. */
-  async #saving({ because, perishable }: Confirmed, save: () => Promise<void>): Promise<void> {
-    this.#terms = { because, fence: perishing(() => perishable || this.#setting.isOvertaken()) };
-    await save().catch((error: unknown) => {
-      throw error instanceof Perished ? new EditConflict(error.message) : error;
-    });
-  }
-
-  #context(): Context<string> {
-    const { runtime, tracker, ledger, log } = this.#setting;
-    const { signal } = this.#abort;
-    const retry = (): void => void (this.#needsRetry = true);
-    const scope = { namespace: this.#stored.metadata.namespace, signal, onLiveFailure: retry };
-    const requeueAt = (time: Date | number): void => {
-      if (Number.isNaN(Number(time))) throw new Error('Cannot requeue at an invalid time');
-      this.#dueAt = Math.min(this.#dueAt ?? Infinity, Number(time));
+  #terms(options: Writing, signal = this.#abort.signal): Terms {
+    const heldUpAt = performance.now() + HELD_UP_MS;
+    const fence = (): void => {
+      if (performance.now() < heldUpAt || !this.#setting.isOvertaken()) return;
+      throw new EditConflict('The save was not accepted within 1s, and what the run read changed');
     };
-    return {
-      ...trackedReads(runtime, scope, () => (this.#requireRunning(), tracker)),
-      ...this.session.writes(signal, this.#stored),
-      conditions: this.draft.conditions,
-      save: async (options) => this.#save(options),
-      now: this.#now,
-      requeueAt,
-      requeueAfter: (milliseconds) => requeueAt(Date.now() + milliseconds),
-      retry,
-      giveWay: () => giveWay(signal),
-      rest: (milliseconds) => void (this.#restMs = Math.max(this.#restMs, milliseconds)),
-      signal,
-      event: (report) => this.#event(report),
-      explain: (line) => {
-        log.debug({ line }, 'Explained');
-        runtime.writer.explain(line);
-      },
-      report: (gauge, labels, value) => {
-        this.#requireRunning();
-        ledger.report(gauge, { labels, value });
-      },
-      memory: (create) => ledger.memory(create),
-      log,
-      operatorNamespace: runtime.namespace ?? runtime.client.namespace,
-      planning: runtime.writer.planning,
-    };
+    return { ...options, signal, fence };
   }
 
-  #event({ type = 'Normal', reason, message, about = this.#stored, standing }: EventReport): void {
-    const { runtime, ledger, log } = this.#setting;
-    if (standing && !ledger.isNews(`${about.metadata.uid} ${reason} ${message}`)) return;
-    log[type === 'Warning' ? 'warn' : 'info']({ reason, about: nameOf(about), message }, 'Event');
-    runtime.writer.event({ type, reason, message, about });
+  get #isFinalizing(): boolean {
+    const { finalizer } = this.#setting.controller;
+    const { object } = this.draft;
+    return finalizer !== undefined && isTerminating(object) && hasFinalizer(object, finalizer);
   }
 
-  #requireRunning(): void {
-    if (this.#hasEnded) throw new Error('This run has ended; await everything that uses ctx');
+  #whyPaused(object: KubeObject): string | undefined {
+    if (this.draft.invalid && !isTerminating(object)) return undefined;
+    return this.#setting.controller.paused?.(trusted(object), this.#ctx);
   }
+}
+
+function isStaleDraft(error: unknown, { unedited }: Context<string>): boolean {
+  if (error instanceof EditConflict) return true;
+  return error instanceof Unconfirmed && error.outcome === 'refuted' && error.premise === unedited;
 }

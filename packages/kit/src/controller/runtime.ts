@@ -1,10 +1,13 @@
 import type { Identity, KubeObject, Manifest } from '../api/object.ts';
 import type { JsonObject } from '../api/json.ts';
 import type { Cache } from '../cache/cache.ts';
+import type { Tracker } from '../cache/tracking.ts';
 import type { Client } from '../client/client.ts';
 import type { DeleteOptions, Deletion, WriteOptions } from '../client/options.ts';
 import type { Logger } from '../telemetry/log.ts';
 import type { EventReport, Explained } from './context.ts';
+import type { Controller } from './definition.ts';
+import type { Ledger } from './ledger.ts';
 
 /** An Event with its defaults filled in. */
 export type KubeEvent = Required<Omit<EventReport, 'standing'>>;
@@ -20,6 +23,11 @@ export interface Writer {
     options: WriteOptions & Explained,
   ): Promise<KubeObject>;
   delete(object: Identity, options: DeleteOptions & Explained): Promise<Deletion<Identity>>;
+  effect<T>(
+    description: string,
+    change: () => Promise<T>,
+    options: WriteOptions & Explained,
+  ): Promise<T | undefined>;
   event(event: KubeEvent): void;
   explain(line: string): void;
 }
@@ -35,4 +43,17 @@ export interface Runtime {
   /** Where the operator lives. Default: the client's namespace. */
   readonly namespace?: string | undefined;
   readonly watchFilter?: string | undefined;
+}
+
+/** What a run works with. */
+export interface RunSetting {
+  readonly controller: Controller;
+  readonly runtime: Runtime;
+  readonly tracker: Tracker;
+  readonly ledger: Ledger;
+  readonly log: Logger;
+  /** The object has gone, so this run is for `afterDeletion`. */
+  readonly isGone: boolean;
+  /** Whether somebody else has changed what the run has read. */
+  readonly isOvertaken: () => boolean;
 }

@@ -6,11 +6,19 @@ import { messageOf } from '../api/text.ts';
 import { Tracker, type Wake } from '../cache/tracking.ts';
 import type { Logger } from '../telemetry/log.ts';
 import type { Controller } from './definition.ts';
-import { TerminalError } from './errors.ts';
+import { isTerminal } from './errors.ts';
 import { Ledger } from './ledger.ts';
 import { conditionGauge } from './metrics.ts';
+import type { OwnChanges } from './own-changes.ts';
 import { Run, type Outcome } from './run.ts';
 import type { Runtime } from './runtime.ts';
+import { WriteLoop } from './write-loop.ts';
+
+/** A wake-up that came during a run. */
+interface HeldWake extends Wake {
+  /** The tracker that passed it on, if it is about something that was read. */
+  readonly tracker?: Tracker | undefined;
+}
 
 /** One key of one controller, from run to run: what it last read, and which wake-ups count. */
 export class Subject {
@@ -24,7 +32,9 @@ export class Subject {
   /** An object that has gone, until `afterDeletion` is done with it. */
   #departed: KubeObject | undefined;
   /** During a run, wake-ups wait here until it is known which of them it caused itself. */
-  #heldWakes: Wake[] | undefined;
+  #heldWakes: HeldWake[] | undefined;
+  /** Absent unless the last run woke itself. */
+  #loop: WriteLoop | undefined;
 
   constructor(controller: Controller, runtime: Runtime, key: Key, onWake: (wake: Wake) => void) {
     this.log = runtime.log.child({ controller: controller.name, ...key });
@@ -34,10 +44,13 @@ export class Subject {
     this.#onWake = onWake;
   }
 
-  readonly wake = (wake: Wake): void => {
-    if (this.#heldWakes) this.#heldWakes.push(wake);
-    else this.#onWake(wake);
-  };
+  wake(wake: Wake, tracker?: Tracker): void {
+    if (this.#heldWakes) return void this.#heldWakes.push({ ...wake, tracker });
+    const isEcho = this.#loop?.isEcho(wake.step) && wake.step?.uid !== this.#ledger?.uid;
+    if (!isEcho) this.#loop = undefined;
+    // The backoff's timer is running, so the wake-up is only put off.
+    if (!this.#loop?.reasonToWait) this.#onWake(wake);
+  }
 
   /** Notes an object's last state, for `afterDeletion`. */
   depart(last: KubeObject): void {
@@ -46,7 +59,7 @@ export class Subject {
 
   /** Runs the reconciler once. `undefined` means that there is no such object. Never rejects. */
   async reconcile(): Promise<Outcome | undefined> {
-    const tracker = new Tracker(this.wake);
+    const tracker: Tracker = new Tracker((wake) => this.wake(wake, tracker));
     let stored: KubeObject | undefined;
     try {
       stored = this.#read(tracker);
@@ -64,8 +77,8 @@ export class Subject {
 
     const ledger = this.#ledgerOf(object);
     const setting = { controller: this.#controller, runtime: this.#runtime, log: this.log };
-    const wakes: Wake[] = [];
-    const isOvertaken = (): boolean => wakes.some(({ step }) => !step || !run.session.caused(step));
+    const wakes: HeldWake[] = [];
+    const isOvertaken = (): boolean => wakes.some(({ step }) => !run.sender.changes.behind(step));
     let run: Run;
     try {
       run = new Run(
@@ -80,24 +93,16 @@ export class Subject {
     const outcome = await run.execute();
     this.#heldWakes = undefined;
     this.#adopt(tracker, outcome.result !== 'postponed');
-    this.#reportConditions(departed ? [] : run.draft.savedConditions, ledger);
+    this.#reportConditions(departed ? [] : run.draft.conditions.stored, ledger);
     ledger.endRun(outcome.result === 'completed');
 
-    // A new object of the same name does not wait for the old one's farewell to succeed.
-    const isOver =
-      run.hasSaidFarewell || stored !== undefined || outcome.error instanceof TerminalError;
+    // A new object of the same name does not wait for the old one's `afterDeletion` to succeed.
+    const isOver = run.isDoneWithDeletion || stored !== undefined || isTerminal(outcome.error);
     if (departed && departed === this.#departed && isOver) {
       this.#departed = undefined;
       this.#onWake({ cause: 'its deletion has been dealt with' });
     }
-    for (const wake of wakes) {
-      // After a failure the backoff decides, or a run that writes and then throws would spin.
-      const isOwn =
-        wake.step &&
-        (outcome.retry ? run.session.caused(wake.step) : run.session.causedAlone(wake.step));
-      if (!isOwn) this.#onWake(wake);
-    }
-    return outcome;
+    return this.#passOn(wakes, run.sender.changes, object, outcome);
   }
 
   /** Lets go of everything that was read and reported. */
@@ -105,6 +110,31 @@ export class Subject {
     this.#tracker?.release();
     this.#ledger?.withdraw();
     this.#tracker = this.#ledger = undefined;
+  }
+
+  /** Decides which of the wake-ups that came during a run call for another. */
+  #passOn(wakes: HeldWake[], changes: OwnChanges, about: KubeObject, outcome: Outcome): Outcome {
+    // Status describes the generation before an edit of the spec, so must be judged again.
+    const ofSpec = changes.ofSpec(about.metadata.uid);
+    const own = wakes.flatMap(({ step, tracker }) => {
+      const change = changes.behind(step);
+      const wasRead = tracker === this.#tracker;
+      return change && (wasRead || !(outcome.retry || changes.isAloneIn(step))) ? [change] : [];
+    });
+    // After a failure the backoff decides, or a run that writes and then throws would spin.
+    const causes = outcome.result === 'failed' ? [] : [...own, ...(ofSpec ? [ofSpec] : [])];
+    const loop = (this.#loop = causes.length > 0 ? (this.#loop ?? new WriteLoop()) : undefined);
+    loop?.afterRun(causes);
+    for (const wake of wakes) if (!changes.behind(wake.step)) this.wake(wake);
+
+    const message = this.#loop?.reasonToWait;
+    if (message) {
+      this.log.warn({ message }, 'Backing off from a loop');
+      this.#runtime.writer.event({ type: 'Warning', reason: 'ReconcileLoop', message, about });
+      return { ...outcome, retry: true };
+    }
+    if (causes[0]) this.#onWake({ cause: `it changed ${causes[0].object}` });
+    return this.#loop?.isLooping ? { ...outcome, keepBackoff: true } : outcome;
   }
 
   /** An object of which no draft can be made cannot be given a condition either. */

@@ -1,201 +1,207 @@
-import { trusted, type Frozen, type JsonObject } from '../api/json.ts';
-import { kindOf, kindText } from '../api/kind.ts';
+// The write path. Every change that a run makes, its draft's included, leaves through `#send`.
+import { thaw, trusted, type JsonObject } from '../api/json.ts';
+import { kindOf } from '../api/kind.ts';
 import {
-  controllerOf,
   nameOf,
   ownerReference,
   type Identity,
   type KubeObject,
   type Manifest,
-  type OwnerReference,
+  type Reference,
 } from '../api/object.ts';
-import type { Step } from '../cache/tracking.ts';
 import type { WriteOptions } from '../client/options.ts';
-import { edit, type Edit } from '../patch/edit.ts';
-import type { PatchClient } from '../patch/guarded-write.ts';
-import type { Applying, Confirmed, EditOptions, Explained, Owning, Writes } from './context.ts';
-import { perishing } from './perishing.ts';
+import { edit, edited, type Edit } from '../patch/edit.ts';
+import type { PatchClient, PatchResult } from '../patch/guarded-write.ts';
+import { sendConfirmed } from './confirm.ts';
+import type {
+  Applying,
+  Deleting,
+  EditOptions,
+  Explained,
+  Owning,
+  Writes,
+  Writing,
+} from './context.ts';
+import { isSpecField, OwnChanges } from './own-changes.ts';
+import { controlledBy, requireMayApply, requireMayDelete } from './ownership.ts';
 import type { Runtime } from './runtime.ts';
 
-/** Why a patch is sent, and what may stop it. */
-export type PatchTerms = Explained & Pick<WriteOptions, 'fence'>;
+/** Why a write is sent, what it rests on, and what may stop it. */
+export type Terms = Writing & Pick<WriteOptions, 'signal' | 'fence'>;
 
 /** What was last applied to give a cached object. A change to the object replaces the key. */
 const appliedManifests = new WeakMap<object, string>();
 
-/** One run's writes. It knows which changes were its own, and refuses any after the run's end. */
-export class WriteSession {
+/** Decides when a write begins, if at all. */
+export type Starter = (send: () => Promise<unknown>) => Promise<unknown>;
+
+/** The writing half of a context. */
+export function writesOf(
+  sender: Sender,
+  signal: AbortSignal,
+  start: Starter = (send) => send(),
+): Writes {
+  const write = <T>(send: () => Promise<unknown>): Promise<T> => trusted(start(send));
+  return {
+    create: (object, options) => write(() => sender.create(object, { ...options, signal })),
+    apply: (object, options) => write(() => sender.apply(object, { ...options, signal })),
+    edit: (object, change, options) =>
+      write(() => sender.edit(object, trusted(change), { ...options, signal })),
+    delete: (object, options) => write(() => sender.delete(object, { ...options, signal })),
+    effect: (description, change, options) =>
+      write(() => sender.effect(description, () => change(signal), { ...options, signal })),
+  };
+}
+
+/** One run's writes. */
+export class Sender {
+  readonly changes: OwnChanges = new OwnChanges();
   readonly #runtime: Runtime;
-  readonly #inFlight = new Set<Promise<unknown>>();
-  /** The guard that each write had, by `uid@resourceVersion` of its result. */
-  readonly #guards = new Map<string, string | undefined>();
-  #isClosed = false;
+  /** The reconciled object, which controls what is made. */
+  readonly #owner: Identity | undefined;
 
-  constructor(runtime: Runtime) {
+  constructor(runtime: Runtime, owner?: Identity) {
     this.#runtime = runtime;
+    this.#owner = owner;
   }
 
-  /** The writing half of a context. `owner` controls what it makes. */
-  writes(signal: AbortSignal, owner?: Identity): Writes {
-    const { writer, cache, client } = this.#runtime;
-    const sending = <Options extends Confirmed>(options: Options): Options & WriteOptions => ({
-      ...options,
-      signal,
-      fence: perishing(() => options.perishable),
-    });
-    return {
-      create: (object, options = {}) =>
-        this.#admit(async () => {
-          const made = await writer.create(withOwner(object, owner, options), sending(options));
-          return trusted(this.#record(made));
-        }),
-      apply: (object, options = {}) =>
-        this.#admit(async () =>
-          trusted(await this.#apply(withOwner(object, owner, options), sending(options))),
-        ),
-      edit: (object, change, options = {}) =>
-        this.#admit(async () => {
-          const { uid } = object.metadata;
-          const { fence } = sending(options);
-          const known = options.from ?? cache.peek(object);
-          const whole =
-            known?.metadata.uid === uid
-              ? trusted<KubeObject>(known)
-              : await client.get(kindOf(object), object.metadata, { signal });
-          if (whole?.metadata.uid !== uid) return { outcome: 'gone' };
-          return trusted(
-            await edit(
-              this.patchClient(() => ({ because: options.because, fence })),
-              whole,
-              withinWhatWasRead(trusted(change), options),
-              { signal },
-            ),
-          );
-        }),
-      delete: (object, options = {}) =>
-        this.#admit(async () => {
-          const deletion = await writer.delete(object, sending(options));
-          if (deletion.outcome === 'terminating') this.#record(trusted(deletion.object));
-          else this.#guards.set(`${object.metadata.uid}@`, undefined);
-          return deletion.outcome;
-        }),
-    };
+  async create(given: Manifest, terms: Terms & Owning): Promise<KubeObject> {
+    const object = await this.#asChild(given, terms);
+    const made = await this.#send(terms, (options) => this.#runtime.writer.create(object, options));
+    return this.#record(object, made, object);
   }
 
-  /** A client for guarded patches that go through the writer. */
-  patchClient(terms: () => PatchTerms): PatchClient {
-    const { client, writer } = this.#runtime;
-    return {
-      resource: (...call) => client.resource(...call),
-      get: (...call) => client.get(...call),
-      patch: async (reference, patch, options) => {
-        const [base, { merge }] = trusted<[KubeObject, { merge: JsonObject }]>([reference, patch]);
-        const patched = await writer.patch(base, merge, { ...options, ...terms() });
-        return trusted(this.#record(patched, base.metadata.resourceVersion));
-      },
-    };
-  }
-
-  /** Refuses new writes, and waits for those under way so that the next run sees them. */
-  async close(): Promise<void> {
-    this.#isClosed = true;
-    await Promise.allSettled(this.#inFlight);
-  }
-
-  /** Whether this run caused a change. */
-  caused({ uid, to = '' }: Step): boolean {
-    return this.#guards.has(`${uid}@${to}`);
-  }
-
-  /** Whether a change was this run's and nothing else. Without a guard, another's may hide in it. */
-  causedAlone({ uid, from, to = '' }: Step): boolean {
-    return from !== undefined && this.#guards.get(`${uid}@${to}`) === from;
-  }
-
-  async #apply(object: Manifest, options: WriteOptions & Applying): Promise<KubeObject> {
-    const { cache, client, writer } = this.#runtime;
+  async apply(given: Manifest, terms: Terms & Applying): Promise<KubeObject> {
+    const { cache, writer } = this.#runtime;
+    const object = await this.#asChild(given, terms);
     const text = JSON.stringify(object);
-    const address = {
-      ...object,
-      metadata: { ...object.metadata, name: object.metadata.name ?? '' },
-    };
+    const { name = '', namespace, ownerReferences } = object.metadata;
+    const address = { ...object, metadata: { name, namespace } };
     const cached = cache.peek(address);
     if (cached && appliedManifests.get(cached) === text) return cached;
 
-    const controller = object.metadata.ownerReferences?.find((owner) => owner.controller);
-    if (controller) {
-      const { signal } = options;
-      const existing =
-        cached ??
-        (await client.get(kindOf(object), address.metadata, { metadataOnly: true, signal }));
-      if (existing) requireControl(controller, { ...existing, kind: object.kind }, options);
-    }
+    const controller = ownerReferences?.find((owner) => owner.controller);
+    const existing = controller && (cached ?? (await this.#liveMetadata(address, terms)));
+    if (existing) requireMayApply(controller, existing, terms.adopt);
 
-    const applied = this.#record(await writer.apply(object, options));
+    const applied = await this.#send(terms, (options) => writer.apply(object, options));
     const stored = cache.peek(applied);
     if (stored?.metadata.resourceVersion === applied.metadata.resourceVersion) {
       appliedManifests.set(stored, text);
     }
-    return applied;
+    return this.#record(object, applied, object);
   }
 
-  #admit<T>(write: () => Promise<T>): Promise<T> {
-    if (this.#isClosed) return Promise.reject(new Error('This run has ended; await every write'));
-    const pending = write().finally(() => this.#inFlight.delete(pending));
-    this.#inFlight.add(pending);
-    return pending;
+  async edit(
+    object: Identity,
+    change: Edit<KubeObject>,
+    terms: Terms & EditOptions,
+  ): Promise<PatchResult<KubeObject>> {
+    const { cache, client } = this.#runtime;
+    const { from, signal } = terms;
+    const { uid } = object.metadata;
+    const known = from ?? cache.peek(object);
+    const whole =
+      known?.metadata.uid === uid
+        ? trusted<KubeObject>(known)
+        : await client.get(kindOf(object), object.metadata, { signal });
+    if (whole?.metadata.uid !== uid) return { outcome: 'gone' };
+    const allowed = from && isOnlyMetadata(from) ? confinedToMetadata(change) : change;
+    return edit(this.patchClient(terms), whole, allowed, { signal });
   }
 
-  #record(result: KubeObject, guard?: string): KubeObject {
+  async delete(
+    object: Identity,
+    terms: Terms & Deleting,
+  ): Promise<'deleted' | 'terminating' | 'gone'> {
+    const { cache, writer } = this.#runtime;
+    const { uid } = object.metadata;
+    if (this.#owner && terms.owned !== false) {
+      const existing = cache.peek(object) ?? (await this.#liveMetadata(object, terms));
+      // A delete names the uid, so it cannot reach another object of that name.
+      if (existing?.metadata.uid === uid) requireMayDelete(ownerReference(this.#owner), existing);
+    }
+    const deletion = await this.#send(terms, (options) => writer.delete(object, options));
+    if (deletion.outcome === 'terminating') this.#record(object, trusted(deletion.object));
+    else this.changes.add({ object: nameOf(object), uid });
+    return deletion.outcome;
+  }
+
+  effect<T>(description: string, change: () => Promise<T>, terms: Terms): Promise<T | undefined> {
+    return this.#send(terms, (options) =>
+      this.#runtime.writer.effect(description, change, options),
+    );
+  }
+
+  /** The client for a guarded write, each of whose patches is sent on these terms. */
+  patchClient(terms: Terms): PatchClient {
+    const { client, writer } = this.#runtime;
+    return {
+      resource: (...call) => client.resource(...call),
+      get: (...call) => client.get(...call),
+      patch: async (reference, patch, { subresource } = {}) => {
+        const [base, { merge }] = trusted<[KubeObject, { merge: JsonObject }]>([reference, patch]);
+        const patched = await this.#send(terms, (options) =>
+          writer.patch(base, merge, { ...options, subresource }),
+        );
+        return trusted(this.#record(base, patched, merge, base.metadata.resourceVersion));
+      },
+    };
+  }
+
+  /** Confirms a write's premises, and hands it to the writer, which adds the Lease's fence. */
+  #send<T>(terms: Terms, write: (options: WriteOptions & Explained) => Promise<T>): Promise<T> {
+    if (!terms.given) return write(terms);
+    return sendConfirmed(terms.given, (requireFresh) => {
+      const fence = (): void => {
+        terms.fence?.();
+        requireFresh();
+      };
+      return write({ ...terms, fence });
+    });
+  }
+
+  #record(
+    asked: Reference | Manifest,
+    result: KubeObject,
+    body?: object,
+    guard?: string,
+  ): KubeObject {
     const { uid, resourceVersion } = result.metadata;
-    // A write that changed nothing returns the version of somebody else's change.
-    if (resourceVersion !== guard) this.#guards.set(`${uid}@${resourceVersion}`, guard);
+    this.changes.add({ object: nameOf(asked), uid, body, guard }, resourceVersion);
     return result;
   }
+
+  /** A manifest in the owner's namespace and under its control, unless it says otherwise. */
+  async #asChild(object: Manifest, { owned, signal }: Terms & Owning): Promise<Manifest> {
+    const owner = this.#owner;
+    if (!owner) return object;
+    const { namespace } = owner.metadata;
+    const inherits =
+      namespace !== undefined &&
+      object.metadata.namespace === undefined &&
+      (await this.#runtime.client.resource(kindOf(object), { signal })).namespaced;
+    const placed = inherits ? { ...object, metadata: { ...object.metadata, namespace } } : object;
+    return (owned ?? !object.metadata.ownerReferences) ? controlledBy(owner, placed) : placed;
+  }
+
+  async #liveMetadata(object: Reference, { signal }: Terms): Promise<KubeObject | undefined> {
+    const options = { metadataOnly: true, signal };
+    const live = await this.#runtime.client.get(kindOf(object), object.metadata, options);
+    return live && { ...live, kind: object.kind };
+  }
+}
+
+function isOnlyMetadata(object: object): boolean {
+  return Object.keys(object).every((field) => field !== 'status' && !isSpecField(field));
 }
 
 /** A merge patch replaces whole lists, so one made without seeing them would lose their items. */
-function withinWhatWasRead(change: Edit<KubeObject>, { from }: EditOptions): Edit<KubeObject> {
-  const isOnlyMetadata = (object: object): boolean =>
-    Object.keys(object).every((field) => ['apiVersion', 'kind', 'metadata'].includes(field));
-  if (!from || !isOnlyMetadata(from)) return change;
+function confinedToMetadata(change: Edit<KubeObject>): Edit<KubeObject> {
   return (draft) => {
     const wasOnlyMetadata = isOnlyMetadata(draft);
-    const result = change(draft);
-    if (wasOnlyMetadata && !isOnlyMetadata(draft))
-      throw new Error('An edit from metadata can change only metadata');
-    return result;
+    const result = edited(() => thaw<KubeObject>(draft), change);
+    if (!wasOnlyMetadata || isOnlyMetadata(result)) return result;
+    throw new Error('An edit from metadata can change only metadata');
   };
-}
-
-/** A forced apply would overwrite somebody's object, and the garbage collector would then delete it. */
-function requireControl(
-  wanted: Frozen<OwnerReference>,
-  existing: KubeObject,
-  { adopt }: Applying,
-): void {
-  const actual = controllerOf(existing);
-  // By name, so that an owner restored from a backup keeps its objects.
-  const idOf = (owner: Frozen<OwnerReference>): string =>
-    `${kindText(kindOf(owner))} ${owner.name}`;
-  if (actual ? idOf(actual) === idOf(wanted) : adopt) return;
-  const whose = actual
-    ? `belongs to ${actual.kind} ${actual.name}`
-    : `was not made for ${wanted.kind} ${wanted.name}`;
-  throw new Error(`${nameOf(existing)} already exists, and ${whose}`);
-}
-
-function withOwner(object: Manifest, owner: Identity | undefined, options: Owning): Manifest {
-  const { namespace, ownerReferences } = object.metadata;
-  const { owned = ownerReferences === undefined } = options;
-  if (!owned || !owner) return object;
-  // The garbage collector would delete it at once, or never.
-  if (owner.metadata.namespace !== undefined && owner.metadata.namespace !== namespace) {
-    throw new Error(
-      `${nameOf(owner)} cannot own ${nameOf(object)}; give it the same namespace, or pass owned: false`,
-    );
-  }
-  const reference = { ...ownerReference(owner), controller: true, blockOwnerDeletion: true };
-  const metadata = { ...object.metadata, ownerReferences: [...(ownerReferences ?? []), reference] };
-  return { ...object, metadata };
 }

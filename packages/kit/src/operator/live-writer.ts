@@ -56,6 +56,13 @@ export function liveWriter({ client, cache, log, fence, event }: LiveWriterOptio
       else cache.recordDeletion(object);
       return deletion;
     },
+    effect: async (description, change, options) => {
+      options.signal?.throwIfAborted();
+      fenced(options).fence?.();
+      const result = await change();
+      log.debug({ description, because: options.because }, 'Made a change outside the cluster');
+      return result;
+    },
     event,
     explain: () => {},
   };

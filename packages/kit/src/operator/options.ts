@@ -1,5 +1,6 @@
 import type { ConnectOptions } from '../client/connect.ts';
-import type { Explained, Reads, Writes } from '../controller/context.ts';
+import type { Explained, Writes } from '../controller/context.ts';
+import type { Reads } from '../controller/reader.ts';
 import type { Controller } from '../controller/definition.ts';
 import type { Kind } from '../api/kind.ts';
 import type { Identity, KubeObject, WholeOf } from '../api/object.ts';
@@ -18,7 +19,7 @@ export interface Configuration<F extends Flags> {
 
 /** What an operator's own part of `release` can do. Every read is live. */
 export interface ReleaseContext<F extends Flags>
-  extends Configuration<F>, Pick<Reads, 'live'>, Pick<Writes, 'edit' | 'delete'> {
+  extends Configuration<F>, Pick<Reads, 'live'>, Pick<Writes, 'edit' | 'delete' | 'effect'> {
   /** A controller's own objects, in the operator's namespaces and shard. None if the kind is not installed. */
   objectsOf<T extends KubeObject>(kind: Kind<T>): Promise<T[]>;
   /** Edits many objects at once. One that cannot be edited is passed to `fail`. */

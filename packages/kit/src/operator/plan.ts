@@ -26,7 +26,9 @@ export interface PlanEntry extends Recording {
   readonly object: string;
   /** When it would be looked at again if nothing changed. */
   readonly recheckAt?: string | undefined;
-  /** Why the pass over it did not come to its end. */
+  /** The controller is not `plannable`, so none of the kind's objects was looked at. */
+  readonly skipped?: true;
+  /** Why its run did not come to its end. */
   readonly error?: string | undefined;
 }
 
@@ -51,7 +53,7 @@ export async function plan<F extends Flags>(
     watchFilter: settings.watchFilter,
   };
   try {
-    for (const { kind, reads } of controllers)
+    for (const { kind, reads } of controllers.filter(({ plannable }) => plannable))
       for (const readable of [kind, ...reads]) cache.keep(readable);
     const limit = settings.concurrency ?? DEFAULT_CONCURRENCY;
     const entries = await Promise.all(
@@ -71,6 +73,8 @@ async function planController(
 ): Promise<PlanEntry[]> {
   const { kind } = controller;
   const { cache, watchFilter } = runtime;
+  if (!controller.plannable)
+    return [{ ...failed(kindText(kind), notPlannable(controller)), skipped: true }];
   try {
     const objects = await whenSynced((tracker) =>
       cache.list(kind, { namespace: WATCHED }, tracker),
@@ -103,7 +107,7 @@ async function planObject(
 ): Promise<PlanEntry> {
   const recording = newRecording();
   const writer = recordingWriter(runtime.writer, recording);
-  const giveUpAt = Date.now() + LONGEST_SYNC_MS;
+  const giveUpAt = performance.now() + LONGEST_SYNC_MS;
   const subjects: Subject[] = [];
   try {
     for (;;) {
@@ -115,21 +119,25 @@ async function planObject(
       );
       subjects.push(subject);
       Object.assign(recording, newRecording());
-      const { result, error, dueAt } = (await subject.reconcile()) ?? {};
-      if (result !== 'postponed' || Date.now() >= giveUpAt) {
-        const recheckAt = dueAt === undefined || dueAt === Infinity ? undefined : timestamp(dueAt);
+      const { result, error, recheckAt } = (await subject.reconcile()) ?? {};
+      if (result !== 'postponed' || performance.now() >= giveUpAt) {
         return {
           object: nameOf(object),
           ...recording,
-          recheckAt,
+          recheckAt: recheckAt === undefined ? undefined : timestamp(recheckAt),
           error: error === undefined ? undefined : messageOf(error),
         };
       }
-      await pause(giveUpAt - Date.now(), woken.signal);
+      await pause(giveUpAt - performance.now(), woken.signal);
     }
   } finally {
     for (const subject of subjects) subject.dispose();
   }
+}
+
+/** Says why a controller's code cannot be run for a preview. */
+export function notPlannable({ name }: Controller): string {
+  return `Skipped the controller ${name}, which may change things without ctx. If it does not, set plannable: true on it`;
 }
 
 function failed(object: string, error: unknown): PlanEntry {

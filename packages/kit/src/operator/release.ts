@@ -6,16 +6,16 @@ import { Cache } from '../cache/cache.ts';
 import { WATCHED } from '../cache/query.ts';
 import { unlessNotInstalled } from '../cache/unavailable.ts';
 import { sharedAbortController } from '../client/waiting.ts';
-import type { LiveReads } from '../controller/context.ts';
 import type { Controller } from '../controller/definition.ts';
 import { liveReads } from '../controller/live-reads.ts';
 import { isInShard } from '../controller/subject.ts';
-import { WriteSession } from '../controller/writes.ts';
+import type { LiveReads } from '../controller/reader.ts';
+import { Sender, writesOf } from '../controller/writes.ts';
 import { removeFinalizer } from '../patch/metadata.ts';
 import { flagValues } from './flags.ts';
 import { liveWriter } from './live-writer.ts';
 import type { Flags, OperatorOptions, ReleaseContext, ReleaseSettings } from './options.ts';
-import type { PlanEntry } from './plan.ts';
+import { notPlannable, type PlanEntry } from './plan.ts';
 import { newRecording, pretendWriter, recordingWriter } from './recorder.ts';
 import { connectOperator, controllersOf } from './setup.ts';
 import { liveLeader, stopDeployment } from './stand-down.ts';
@@ -26,6 +26,8 @@ export async function release<F extends Flags>(
   settings: ReleaseSettings<F>,
 ): Promise<PlanEntry> {
   const controllers = await controllersOf(options, settings);
+  const unsafe = controllers.find(({ plannable }) => !plannable);
+  if (settings.dryRun && options.release && unsafe) throw new Error(notPlannable(unsafe));
   const { client, log } = await connectOperator(options, settings, 'error');
   const { namespaces, dryRun, deployment } = settings;
   const cache = new Cache({ client, namespaces });
@@ -39,7 +41,7 @@ export async function release<F extends Flags>(
     { client, cache },
     { namespace: undefined, signal, onLiveFailure: () => {} },
   );
-  const writes = new WriteSession({ client, cache, log, signal, writer }).writes(signal);
+  const writes = writesOf(new Sender({ client, cache, log, signal, writer }), signal);
   const failures: string[] = [];
   const fail = (what: string, error: unknown): void =>
     void failures.push(`${what} (${messageOf(error)})`);

@@ -46,7 +46,10 @@ export async function editModel<M extends Model>(
     });
 
   const desire = (latest: KubeObject): KubeObject =>
-    converted('toWire', edited(converted<M>('toModel', latest), change));
+    converted(
+      'toWire',
+      edited(() => converted<M>('toModel', latest), change),
+    );
   const { outcome, object } = await guardedWrite(client, live, desire, options);
   return object ? { outcome, object: converted('toModel', object) } : { outcome };
 }

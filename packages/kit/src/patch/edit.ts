@@ -1,9 +1,9 @@
-import { thaw } from '../api/json.ts';
+import { isRecord, jsonEqual, textAt, thaw, trusted } from '../api/json.ts';
 import type { KubeObject } from '../api/object.ts';
 import type { RequestOptions } from '../client/transport.ts';
 import { guardedWrite, type PatchClient, type PatchResult } from './guarded-write.ts';
 
-/** Edits a draft in place. It may run more than once, each time on a newer draft. */
+/** Edits a draft in place, or returns a changed copy. It may run more than once, each time on a newer draft. */
 export type Edit<T> = (draft: T) => unknown;
 
 /**
@@ -16,11 +16,26 @@ export function edit<T extends KubeObject>(
   change: Edit<NoInfer<T>>,
   options: RequestOptions = {},
 ): Promise<PatchResult<T>> {
-  return guardedWrite(client, object, (latest) => edited(thaw<T>(latest), change), options);
+  return guardedWrite(client, object, (latest) => edited(() => thaw<T>(latest), change), options);
 }
 
-/** A draft after an edit has run on it. */
-export function edited<T>(draft: T, change: Edit<T>): T {
-  if (change(draft) instanceof Promise) throw new Error('An edit cannot be an async function');
-  return draft;
+/** What an edit makes of a new draft. */
+export function edited<T>(newDraft: () => T, change: Edit<T>): T {
+  const draft = newDraft();
+  const result = change(draft);
+  if (result instanceof Promise) throw new Error('An edit cannot be an async function');
+  if (!isRecord(result) || Object.getPrototypeOf(result) !== Object.prototype) return draft;
+  if (uidOf(result) === uidOf(draft)) return trusted(result);
+  // An assignment's value is a part of the draft. Anything else was meant to be the change.
+  if (holds(draft, result) || !jsonEqual(draft, newDraft())) return draft;
+  throw new Error('An edit must change its draft in place, or return the whole changed object');
+}
+
+function uidOf(object: unknown): string | undefined {
+  return textAt(object, ['metadata', 'uid']);
+}
+
+function holds(value: unknown, part: object): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return value === part || Object.values(value).some((child) => holds(child, part));
 }

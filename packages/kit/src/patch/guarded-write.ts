@@ -37,6 +37,13 @@ export interface SavedPatch<T> {
   readonly subresource: string | undefined;
 }
 
+/** Hears how a guarded write goes. */
+export interface WriteHooks<T> {
+  readonly onSaved?: (saved: SavedPatch<T>) => void;
+  /** Gets the newer object after a conflict, and may throw to end the write. */
+  readonly onConflict?: (live: T) => void;
+}
+
 /**
  * Writes what `desire` makes of an object: status first, then the rest, each as the smallest merge
  * patch and guarded by resourceVersion. After a conflict it reads the object and asks again.
@@ -46,7 +53,7 @@ export async function guardedWrite<T extends KubeObject>(
   start: T,
   desire: (latest: T) => T,
   options: RequestOptions,
-  onSaved?: (saved: SavedPatch<T>) => void,
+  { onSaved, onConflict }: WriteHooks<T> = {},
 ): Promise<PatchResult<T>> {
   let latest = start;
   let undoStatus: JsonObject | undefined;
@@ -83,6 +90,7 @@ export async function guardedWrite<T extends KubeObject>(
     const live = await client.get(kindOf(start), start.metadata, options);
     if (live?.metadata.uid !== start.metadata.uid) return { outcome: 'gone' };
     latest = trusted(live);
+    onConflict?.(latest);
   }
 }
 

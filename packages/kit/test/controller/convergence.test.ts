@@ -62,9 +62,7 @@ test.each([1, 2, 3])(
           // Reconcilers are writers too, of what the others read.
           const [first] = bySelector;
           if (first?.colour === 'green')
-            await ctx
-              .edit(first, (draft) => (draft.data.colour = 'blue'))
-              .then(() => ctx.requeueAfter(0));
+            await ctx.edit(first, (draft) => (draft.data.colour = 'blue'));
         },
       }),
       { concurrency: 3 },

@@ -48,7 +48,7 @@ test('the finalizer is saved before reconcile, and stays while finalize waits or
     .toHaveCondition('Ready', { status: 'Unknown', message: 'the cloud is down' });
   await finalizersOf(box, 'w').toContain(FINALIZER);
 
-  finalize = () => {};
+  finalize = () => 'done';
   await finalizersOf(box, 'w').toEqual(['example.com/theirs']);
   await box.patch(Widget, 'w', { metadata: { labels: { poke: 'again' } } });
   await box.caughtUp();
@@ -61,7 +61,7 @@ test('the verdict is saved before the last finalizer goes, and the going is no e
   await box.start(
     controller(Widget, {
       reconcile() {},
-      finalize: (widget) => void (widget.status.seen = 'clean'),
+      finalize: (widget) => ((widget.status.seen = 'clean'), 'done'),
     }),
   );
   await expect.poll(() => box.runsOf('w')).toBe(1);
@@ -85,6 +85,7 @@ test('afterDeletion gets the last state, can wait on what it reads, and writes n
   const afterDeletion = ({ spec }, ctx) => {
     const verdict = ctx.get(ConfigMap, spec.uses) ? 'waiting' : 'done';
     heard.push(verdict);
+    ctx.requeueAfter(3_600_000);
     return verdict;
   };
   await box.start(controller(Widget, { conditions: ['Ready'], reconcile() {}, afterDeletion }));
@@ -117,7 +118,12 @@ test('an object has the finalizer only while it needs it, whatever `when` says',
   await box.create(Widget, 'w');
   const needsFinalizer = ({ metadata }) => metadata.labels?.hold === 'yes';
   await box.start(
-    controller(Widget, { when: generationChanged, needsFinalizer, reconcile() {}, finalize() {} }),
+    controller(Widget, {
+      when: generationChanged,
+      needsFinalizer,
+      reconcile() {},
+      finalize: () => 'done',
+    }),
   );
   await expect.poll(() => box.runsOf('w')).toBe(1);
   await finalizersOf(box, 'w').toBeUndefined();
@@ -133,7 +139,12 @@ test('a terminating object without our finalizer is reconciled only on request',
   await box.create(Widget, 'w', { metadata: { finalizers: ['example.com/theirs'] } });
   await box.remove(Widget, 'w');
   const noting = (name, options) =>
-    controller(Widget, { ...options, name, reconcile: () => void ran.add(name), finalize() {} });
+    controller(Widget, {
+      ...options,
+      name,
+      reconcile: () => void ran.add(name),
+      finalize: () => 'done',
+    });
   await box.start([noting('usual'), noting('eager', { reconcileTerminating: true })]);
   await expect
     .poll(() => new Set(box.logged('Reconciled').map((line) => line.controller)).size)
@@ -147,7 +158,7 @@ test('a paused object gets no write at all, and the end of its pause is seen wha
   await box.create(Widget, 'w', { metadata: { labels: { paused: 'for-lunch' } } });
   const paused = ({ metadata }) => metadata.labels?.paused;
   await box.start(
-    controller(Widget, { when: generationChanged, paused, reconcile() {}, finalize() {} }),
+    controller(Widget, { when: generationChanged, paused, reconcile() {}, finalize: () => 'done' }),
   );
   await expect.poll(() => box.runsOf('w')).toBe(1);
   expect(box.writes()).toEqual([]);
@@ -155,7 +166,7 @@ test('a paused object gets no write at all, and the end of its pause is seen wha
   await finalizersOf(box, 'w').toEqual([FINALIZER]);
 });
 
-test('after a throw, conditions are saved, Ready is Unknown, and half-made status is not', async () => {
+test('after a throw, conditions are saved, status is kept, and Ready is Unknown', async () => {
   const box = await sandbox();
   await box.create(Widget, 'w');
   await box.start(
@@ -177,7 +188,7 @@ test('after a throw, conditions are saved, Ready is Unknown, and half-made statu
     reason: 'ReconcileFailed',
     message: 'out of varnish',
   });
-  expect(widget.status.seen).toBeUndefined();
+  expect(widget.status.seen).toBe('half done');
   expect(box.writes()).toHaveLength(1);
 });
 
@@ -437,7 +448,7 @@ test('a watch filter picks the reconciled objects, and hides nothing from their 
 });
 
 test("finalize on someone else's kind needs a finalizer's name", () => {
-  expect(() => controller(ConfigMap, { reconcile() {}, finalize() {} })).toThrow(
+  expect(() => controller(ConfigMap, { reconcile() {}, finalize: () => 'done' })).toThrow(
     'example.com/cleanup',
   );
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { ConfigMap } from '../../src/api/kinds/index.ts';
-import { controller, liveIfUnedited } from '../../src/index.ts';
+import { controller } from '../../src/index.ts';
 import { Colours, sandbox, Widget } from '../support/widgets.ts';
 
 const FINALIZER = 'widgets.widgets.example.com/finalizer';
@@ -48,7 +48,8 @@ test('nothing is written to an object that the cache does not yet show as paused
 });
 
 test.for([
-  ['a new label', true, (box) => box.patch(Widget, 'w', { metadata: { labels: { a: 'b' } } })],
+  ['a new status', true, (box) => box.patch(Widget, 'w', { status: { seen: 'x' } }, 'status')],
+  ['a new label', false, (box) => box.patch(Widget, 'w', { metadata: { labels: { a: 'b' } } })],
   ['a new spec', false, (box) => box.patch(Widget, 'w', { spec: { size: 7 } })],
   ['a deletion', false, (box) => box.remove(Widget, 'w')],
   ['a namesake', false, (box) => box.remove(Widget, 'w').then(() => box.create(Widget, 'w'))],
@@ -60,13 +61,13 @@ test.for([
   const answers = [];
   await box.start(
     controller(Widget, {
-      reconcile: async (widget, ctx) => void answers.push(await liveIfUnedited(ctx, widget)),
+      reconcile: async (_, ctx) => void answers.push(await ctx.unedited.holds()),
     }),
   );
   await expect.poll(() => hold.hits).toHaveLength(1);
   await change(box);
   hold.clear();
-  await expect.poll(() => answers.slice(0, 1).map(Boolean)).toEqual([isUnedited]);
+  await expect.poll(() => answers.slice(0, 1)).toEqual([isUnedited]);
 });
 
 test('a throttled save is dropped once what the run read has changed', async () => {

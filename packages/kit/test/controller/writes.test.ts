@@ -156,7 +156,7 @@ test.each(['edit', 'delete'])('%s never reaches a new object that took the name'
         await replaced.opened;
         widget.status.seen =
           verb === 'delete'
-            ? await ctx.delete(old)
+            ? await ctx.delete(old, { owned: false })
             : (await ctx.edit(old, (draft) => (draft.data = { a: 'b' }))).outcome;
       },
     }),
@@ -306,36 +306,3 @@ test("another writer's condition, set in mid-run, survives beside ours", async (
   await box.expectWidget('w').toHaveCondition('Ready', { status: true });
   expect((await box.get(Widget, 'w')).status.conditions).toContainEqual(theirs);
 });
-
-test.each([
-  [
-    'POST',
-    (ctx, paint) =>
-      ctx.create(configMap(paint.metadata.namespace, 'new', 'red'), { perishable: true }),
-  ],
-  [
-    'PATCH',
-    (ctx, paint) => ctx.edit(paint, (draft) => (draft.data.colour = 'blue'), { perishable: true }),
-  ],
-  ['DELETE', (ctx, paint) => ctx.delete(paint, { perishable: true })],
-])(
-  'a perishable %s that is throttled is confirmed again, and not resent',
-  async (method, write) => {
-    const box = await sandbox();
-    await box.create(ConfigMap, 'paint', { data: { colour: 'red' } });
-    await box.create(Widget, 'w');
-    const throttle = { status: 429, headers: { 'retry-after': '1' } };
-    box.proxy.answer({ method, path: '/configmaps' }, throttle, { times: 1 });
-    await box.start(
-      controller(Widget, {
-        async reconcile(widget, ctx) {
-          await write(ctx, await ctx.live.get(ConfigMap, 'paint'));
-          widget.status.seen = 'written';
-        },
-      }),
-    );
-    await box.expectSeen('w').toBe('written');
-    const sent = box.proxy.matching({ path: '/configmaps' }).map((request) => request.method);
-    expect(sent.slice(sent.indexOf(method), sent.indexOf(method) + 2)).toEqual([method, 'GET']);
-  },
-);

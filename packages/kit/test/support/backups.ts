@@ -26,6 +26,7 @@ const backups = controller(Backup, {
   conditions: ['Ready'],
   reads: [Settings],
   owns: [Secret],
+  plannable: true,
   async reconcile({ metadata: { name, namespace }, spec }, ctx) {
     const settings = ctx.get(Settings, spec.settings);
     if (!settings) throw new Error(`There is no ${spec.settings}`);
@@ -38,7 +39,7 @@ const backups = controller(Backup, {
     ctx.event({ reason: 'Prepared', message: 'The key is in place', standing: true });
     ctx.conditions.set('Ready', true, 'AsExpected');
   },
-  finalize() {},
+  finalize: () => 'done',
 });
 
 await operator({

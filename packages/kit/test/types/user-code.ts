@@ -18,11 +18,13 @@ import {
   metadataView,
   identityView,
   operator,
+  outcomeOf,
   sampledGauge,
   Unavailable,
   view,
   watch,
   type ObjectOf,
+  type Reader,
 } from '../../src/index.ts';
 
 const Backup = defineKind({
@@ -48,6 +50,9 @@ const jobFor = ({ metadata: { name, namespace } }: ObjectOf<typeof Backup>) =>
     spec: { template: { spec: { containers: [{ name }] } } },
   });
 
+const jobsIn = async (reader: Reader) =>
+  (await reader.list(Job)).filter((job) => job.status?.active);
+
 const backups = controller(Backup, {
   when: any(generationChanged, annotationChanged('example.com/run-now')),
   conditions: ['Ready'],
@@ -63,6 +68,14 @@ const backups = controller(Backup, {
     const certificates = await ctx.attempt(() => ctx.live.list(Certificate));
     if (!(certificates instanceof Unavailable)) certificates[0]?.spec.dnsNames.join();
 
+    backup.status.size = 1;
+    const isIdle = ctx.premise('it is idle', async (live) => (await jobsIn(live)).length === 0);
+    const result = await outcomeOf(ctx.delete(job, { given: [ctx.unedited, isIdle] }));
+    ctx.explain(result.outcome === 'sent' ? result.value : result.message);
+    await jobsIn(ctx);
+
+    // @ts-expect-error a premise answers true, false or why not, and never with an object
+    ctx.premise('it exists', (live) => live.get(Node, 'worker'));
     // @ts-expect-error a field that the schema lacks
     ctx.explain(backup.spec.clusterNmae);
     // @ts-expect-error a status field of the wrong type
@@ -102,6 +115,8 @@ controller(Backup, {
   ),
   reconcile() {},
 });
+// @ts-expect-error only 'done' or 'waiting' answers finalize
+controller(Backup, { reconcile() {}, finalize: (_, ctx) => ctx.requeueAfter(500) });
 // @ts-expect-error a controller that owns no condition can set none
 controller(Backup, { reconcile: (_, ctx) => ctx.conditions.set('Ready', true, 'AsExpected') });
 

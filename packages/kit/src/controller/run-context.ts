@@ -1,0 +1,103 @@
+// Puts a run's parts together as the `ctx` that its reconciler sees.
+import { nameOf, type KubeObject } from '../api/object.ts';
+import type { Context, EventReport, Writing } from './context.ts';
+import type { Draft } from './draft.ts';
+import { liveReads } from './live-reads.ts';
+import { Question } from './questions.ts';
+import type { LiveReads } from './reader.ts';
+import { trackedReads } from './reads.ts';
+import type { RunSetting } from './runtime.ts';
+import type { Schedule } from './schedule.ts';
+import { giveWay } from './turns.ts';
+import type { Calls } from './unawaited.ts';
+import { writesOf, type Sender, type Starter } from './writes.ts';
+
+/** What a context stands for. */
+export interface RunParts extends RunSetting {
+  readonly stored: KubeObject;
+  readonly draft: Draft;
+  readonly sender: Sender;
+  readonly calls: Calls;
+  readonly schedule: Schedule;
+  readonly signal: AbortSignal;
+  readonly save: (options: Writing) => Promise<void>;
+  readonly requireRunning: () => void;
+}
+
+/** Makes a run's context. */
+export function contextOf(run: RunParts): Context<string> {
+  const { runtime, controller, tracker, ledger, log } = run;
+  const { stored, draft, calls, schedule, signal, requireRunning } = run;
+  const { now, requeueAt, requeueAfter, retry, rest } = schedule;
+  const scope = { namespace: stored.metadata.namespace, signal, onLiveFailure: retry };
+  const reads = trackedReads(runtime, scope, () => (requireRunning(), tracker));
+  const question: Context['question'] = (read) =>
+    new Question(read, {
+      signal,
+      retry,
+      liveReads: (ownSignal) => liveReads(runtime, { ...scope, signal: ownSignal }),
+    });
+  const ownMetadata = question((live) =>
+    live.get(controller.kind, stored.metadata, { metadataOnly: true }),
+  );
+  return {
+    ...reads,
+    live: counted(reads.live, calls),
+    ...writesOf(run.sender, signal, starter(run)),
+    question,
+    premise: (description, read) => question(read).premise(description, (truth) => truth),
+    unedited: ownMetadata.premise(`${nameOf(stored)} is as it was read`, (live) =>
+      draft.isUnedited(live),
+    ),
+    conditions: draft.conditions.owned,
+    save: (options = {}) => calls.start('write', () => run.save(options)),
+    saveOnlyIf: (...premises) => draft.restOn(premises),
+    specProblem: draft.invalid?.message,
+    now,
+    requeueAt,
+    requeueAfter,
+    retry,
+    rest,
+    giveWay: () => giveWay(signal),
+    signal,
+    event: (report) => sendEvent(run, report),
+    explain: (line) => {
+      log.debug({ line }, 'Explained');
+      runtime.writer.explain(line);
+    },
+    report: (gauge, labels, value) => {
+      requireRunning();
+      ledger.report(gauge, { labels, value });
+    },
+    memory: (create) => ledger.memory(create),
+    log,
+    operatorNamespace: runtime.namespace ?? runtime.client.namespace,
+    planning: runtime.writer.planning,
+  };
+}
+
+/** Starts each write as a call of the run, once what the last run left unsaved is stored. */
+function starter({ draft, calls, signal }: RunParts): Starter {
+  let inherited: Promise<void> | undefined;
+  return (send) =>
+    calls.start('write', async () => {
+      await (inherited ??= draft.saveInherited({ signal, because: 'the last run could not' }));
+      return send();
+    });
+}
+
+/** A write may follow a read in a function that nobody awaited, so the run waits for reads too. */
+function counted(live: LiveReads, calls: Calls): LiveReads {
+  return {
+    ...live,
+    get: (...call) => calls.start('read', () => live.get(...call)),
+    list: (...call) => calls.start('read', () => live.list(...call)),
+  };
+}
+
+function sendEvent({ runtime, ledger, log, stored }: RunParts, report: EventReport): void {
+  const { type = 'Normal', reason, message, about = stored, standing } = report;
+  if (standing && !ledger.isNews(`${about.metadata.uid} ${reason} ${message}`)) return;
+  log[type === 'Warning' ? 'warn' : 'info']({ reason, about: nameOf(about), message }, 'Event');
+  runtime.writer.event({ type, reason, message, about });
+}
