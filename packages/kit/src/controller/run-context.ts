@@ -46,9 +46,11 @@ export function contextOf(run: RunParts): Context<string> {
     ...writesOf(run.sender, signal, starter(run)),
     question,
     premise: (description, read) => question(read).premise(description, (truth) => truth),
-    unedited: ownMetadata.premise(`${nameOf(stored)} is as it was read`, (live) =>
-      draft.isUnedited(live),
-    ),
+    unedited: ownMetadata.premise(`${nameOf(stored)} is as it was read`, (live) => {
+      // The cache may have heard of an edit since the read.
+      const versions = [live, runtime.cache.peek(stored) ?? live];
+      return versions.every((version) => draft.isUnedited(version)) || 'it has changed or gone';
+    }),
     conditions: draft.conditions.owned,
     save: (options = {}) => calls.start('write', () => run.save(options)),
     saveOnlyIf: (...premises) => draft.restOn(premises),

@@ -70,6 +70,27 @@ test.for([
   await expect.poll(() => answers.slice(0, 1)).toEqual([isUnedited]);
 });
 
+test('an edit that the cache hears of after the live read refutes unedited', async () => {
+  const box = await sandbox();
+  await box.create(Widget, 'w');
+  const hold = box.proxy.holdReply({ method: 'GET', path: '/widgets/w' });
+  const answers = [];
+  let cachedSize;
+  await box.start(
+    controller(Widget, {
+      async reconcile(_, ctx) {
+        cachedSize = () => ctx.get(Widget, 'w').spec.size;
+        answers.push(await ctx.unedited.holds());
+      },
+    }),
+  );
+  await expect.poll(() => hold.hits).toHaveLength(1);
+  await box.patch(Widget, 'w', { spec: { size: 7 } });
+  await expect.poll(cachedSize).toBe(7);
+  hold.clear();
+  await expect.poll(() => answers.slice(0, 1)).toEqual([false]);
+});
+
 test('a throttled save is dropped once what the run read has changed', async () => {
   const box = await sandbox();
   await box.create(ConfigMap, 'paint', { data: { colour: 'red' } });
