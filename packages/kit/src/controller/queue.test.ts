@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Queue } from './queue.ts';
+import { Schedule } from './schedule.ts';
 
 beforeEach(() => vi.useFakeTimers({ now: 0 }));
 afterEach(() => vi.useRealTimers());
@@ -17,6 +18,12 @@ function started(work = async () => ({}), concurrency = 1) {
   const queue = new Queue({ concurrency, run });
   const gaps = () => runs.slice(1).map(({ at }, index) => at - runs[index].at);
   return { queue, runs, gaps, keys: () => runs.map(({ key }) => key) };
+}
+
+function asked(request) {
+  const schedule = new Schedule();
+  request(schedule);
+  return schedule.next;
 }
 
 test('wake-ups before a run merge into it, and those during it into one more', async () => {
@@ -96,6 +103,32 @@ test('a requeue comes on time, however far off, unless a later run drops it', as
   expect(runs).toHaveLength(3);
   await advance(10);
   expect(runs.slice(3).map(({ key }) => key)).toEqual(['patient']);
+});
+
+test.for([
+  ['a rest', (queue) => (queue.add('a'), { restMs: 1000 })],
+  ['a retry', () => ({ retry: true })],
+  ['a delay', () => asked((schedule) => schedule.requeueAfter(1000))],
+  ['a time', () => asked((schedule) => schedule.requeueAt(Date.now() + 1000))],
+])('setting the clock back does not prolong %s', async ([, next]) => {
+  const { queue, runs } = started((_, count) => (count === 1 ? next(queue) : {}));
+  queue.add('a');
+  await advance(5);
+  vi.setSystemTime(-60_000);
+  await advance(1010);
+  expect(runs).toHaveLength(2);
+});
+
+test('setting the clock forward brings a time nearer, and not the end of a delay', async () => {
+  const request = { time: 'requeueAt', delay: 'requeueAfter' };
+  const { queue, keys } = started((key, count) =>
+    count <= 2 ? asked((schedule) => schedule[request[key]](3_600_000)) : {},
+  );
+  for (const key of ['time', 'delay']) queue.add(key);
+  await advance(5);
+  vi.setSystemTime(7_200_000);
+  await advance(60_000);
+  expect(keys()).toEqual(['time', 'delay', 'time']);
 });
 
 test('a resting key collects its wake-ups', async () => {

@@ -109,10 +109,11 @@ test('a leader that was frozen past its Lease is fenced before any timer has fir
   const reconcile = async (widget, ctx) => {
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2700);
     widget.status.seen = 'too late';
-    tried.open(await ctx.save().catch((error) => error));
+    const changes = [ctx.save(), ctx.effect('reboot it', async () => 'rebooted')];
+    tried.open(await Promise.all(changes.map((change) => change.catch((error) => error))));
   };
   const leader = await candidate(box, controller(Widget, { reconcile }), { leaseDurationMs: 4000 });
-  expect(await tried.opened).toBeInstanceOf(LeadershipLost);
+  expect(await tried.opened).toEqual([expect.any(LeadershipLost), expect.any(LeadershipLost)]);
   await expect(leader.done).rejects.toThrow(LeadershipLost);
   expect(box.writes().filter(({ path }) => !path.includes('/leases'))).toEqual([]);
 });

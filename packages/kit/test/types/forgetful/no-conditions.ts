@@ -1,0 +1,4 @@
+import { Cluster } from '../../../src/api/kinds/index.ts';
+import { controller } from '../../../src/index.ts';
+
+controller(Cluster, { reconcile: (_, ctx) => ctx.conditions.set('Ready', true, 'AsExpected') });
