@@ -29,7 +29,8 @@ const merges = controller(Merge, {
   conditions: ['Ready'],
   reads: [Sources],
   owns: [ConfigMap],
-  async reconcile({ metadata: { name, namespace }, spec }, ctx) {
+  plannable: true,
+  async reconcile({ metadata, spec }, ctx) {
     const data: Record<string, string> = {};
     for (const sourceName of spec.sources) {
       const source = ctx.get(Sources, sourceName);
@@ -38,8 +39,8 @@ const merges = controller(Merge, {
       }
       Object.assign(data, source.data);
     }
-    const metadata = { name: `${name}-merged`, namespace };
-    await ctx.apply(manifest(ConfigMap, { metadata, data }), { because: 'every source exists' });
+    const merged = manifest(ConfigMap, { metadata: { name: `${metadata.name}-merged` }, data });
+    await ctx.apply(merged, { because: 'every source exists' });
     ctx.conditions.set('Ready', true, 'AsExpected');
   },
 });

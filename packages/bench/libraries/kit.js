@@ -16,6 +16,7 @@ export const patch = (namespace, name, json) =>
 
 export async function react(namespace, decide, onWritten) {
   const configMaps = controller(ConfigMap, {
+    edits: 'spec',
     async reconcile(draft, ctx) {
       const value = decide(draft);
       if (value === undefined) return;
