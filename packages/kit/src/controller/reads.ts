@@ -5,7 +5,11 @@ import { keyIn, liveReads, type ReadScope } from './live-reads.ts';
 import type { Runtime } from './runtime.ts';
 
 /** The reading half of a context. */
-export function trackedReads(runtime: Runtime, scope: ReadScope, tracker: () => Tracker): Reads {
+export function trackedReads(
+  runtime: Pick<Runtime, 'client' | 'cache'>,
+  scope: ReadScope,
+  tracker: () => Tracker,
+): Reads {
   const { cache } = runtime;
   return {
     get: (readable, key) => cache.get(readable, keyIn(readable, key, scope), tracker()),

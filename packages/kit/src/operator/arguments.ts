@@ -1,34 +1,88 @@
 // Turns a command line into settings.
-import { parseArgs } from 'node:util';
 import { entry, trusted } from '../api/json.ts';
 import { quoted } from '../api/text.ts';
-import { asUsage, flagValues, takesValue, UsageError, type Flags } from './flags.ts';
+import type { Command, Commands, CommandSettings } from './commands/command.ts';
+import { flagValues, UsageError, type Flags, type FlagValues, type Given } from './flags.ts';
 import type { RbacSettings, ReleaseSettings } from './options.ts';
-import { COMMANDS, FLAGS } from './usage.ts';
+import type { ReadingSettings } from './program.ts';
+import { splitArguments } from './split-arguments.ts';
+import { COMMANDS, FLAGS, READING_FLAGS } from './usage.ts';
 
-/** What a command line asks for. */
+/** What a command line asks of one of the kit's commands. */
 export interface Invocation<F extends Flags> {
   readonly command: keyof typeof COMMANDS | 'help' | 'version';
   readonly output: 'text' | 'json';
   readonly settings: RbacSettings<F> & ReleaseSettings<F>;
 }
 
-type Given = Readonly<Record<string, unknown>>;
+/** What a command line asks of one of the operator's own commands. */
+export interface OwnInvocation {
+  readonly wantsHelp: boolean;
+  readonly output: 'text' | 'json';
+  readonly settings: CommandSettings;
+}
 
-/** Throws a `UsageError` that names the mistake, if there is one. */
+/** One of the operator's own commands, and what it is called. */
+export interface OwnCommand {
+  readonly name: string;
+  readonly command: Command;
+}
+
+/** The operator's own command that a command line names, if it names one. */
+export function ownCommandIn(
+  argv: readonly string[],
+  { flags, commands = {} }: { readonly flags?: Flags; readonly commands?: Commands },
+): OwnCommand | undefined {
+  const usual = { ...FLAGS, ...flags };
+  for (const [name, command] of Object.entries(commands)) {
+    // The command's flags come first, where a letter is looked up, and last, to override.
+    const all = { ...command.flags, ...usual, ...command.flags };
+    const { values, positionals } = splitArguments(argv, all, { isLenient: true });
+    // One that shares its name with the kit's `plan` adds to it, through flags that are its alone.
+    const isItsAlone = (flag: string): boolean =>
+      !entry(usual, flag) && !!entry(command.flags, flag);
+    const isMeant =
+      !entry(COMMANDS, name) || 'help' in values || Object.keys(values).some(isItsAlone);
+    if (positionals[0] === name && isMeant) return { name, command };
+  }
+  return undefined;
+}
+
+/** Reads the command line of an operator's own command. A `UsageError` names any mistake. */
+export function parseOwnArguments(argv: readonly string[], command: Command): OwnInvocation {
+  const { values, positionals } = splitArguments(argv, { ...READING_FLAGS, ...command.flags });
+  const words = positionals.slice(1);
+  const given = Object.entries(command.arguments).map(
+    ([name, { repeatable }]) => [name, repeatable ? words.splice(0) : words.shift()] as const,
+  );
+  if (words[0] !== undefined) throw new UsageError(`Unexpected argument ${quoted(words[0])}`);
+  const common = flagValues(READING_FLAGS, among(READING_FLAGS, values));
+  return {
+    wantsHelp: common.help === true,
+    output: common.output,
+    settings: {
+      ...readingSettings(common),
+      arguments: trusted(Object.fromEntries(given)),
+      flags: trusted(among(command.flags, values)),
+    },
+  };
+}
+
+/** Reads the command line of one of the kit's commands. A `UsageError` names any mistake. */
 export function parseArguments<F extends Flags>(
   argv: readonly string[],
   ownFlags: F | undefined,
+  ownCommands?: Commands,
 ): Invocation<F> {
   const flags: Flags = { ...FLAGS, ...ownFlags };
-  const { values, positionals } = split(argv, flags);
+  const { values, positionals } = splitArguments(argv, flags);
   const [command = 'run', ...extra] = positionals;
+  if (!entry(COMMANDS, command)) {
+    const names = Object.keys({ ...COMMANDS, ...ownCommands }).join(', ');
+    throw new UsageError(`The command must be one of ${names}, not ${quoted(command)}`);
+  }
   if (extra.length > 0) {
     throw new UsageError(`Expected one command, but got: ${positionals.join(' ')}`);
-  }
-  if (!entry(COMMANDS, command)) {
-    const names = Object.keys(COMMANDS).join(', ');
-    throw new UsageError(`The command must be one of ${names}, not ${quoted(command)}`);
   }
   // Ignoring one would start an operator for someone who meant to change nothing, or to stop one.
   for (const name of Object.keys(values)) {
@@ -41,9 +95,7 @@ export function parseArguments<F extends Flags>(
     command: (['help', 'version'] as const).find((name) => common[name]) ?? trusted(command),
     output: common.output,
     settings: {
-      kubeconfig: common.kubeconfig,
-      context: common.context,
-      namespaces: common.namespace.length > 0 ? common.namespace : undefined,
+      ...readingSettings(common),
       watchFilter: common['watch-filter'],
       leaderElect: common['leader-elect'] === 'true',
       leaderElectionNamespace: common['leader-election-namespace'],
@@ -52,7 +104,6 @@ export function parseArguments<F extends Flags>(
       metricsBindAddress: common['metrics-bind-address'],
       healthProbeBindAddress: common['health-probe-bind-address'],
       concurrency: common.concurrency,
-      logLevel: common['log-level'],
       serviceAccount: common['service-account'],
       dryRun: common['dry-run'],
       deployment: common['stop-deployment'],
@@ -61,34 +112,15 @@ export function parseArguments<F extends Flags>(
   };
 }
 
+function readingSettings(common: FlagValues<typeof READING_FLAGS>): ReadingSettings {
+  return {
+    kubeconfig: common.kubeconfig,
+    context: common.context,
+    namespaces: common.namespace.length > 0 ? common.namespace : undefined,
+    logLevel: common['log-level'],
+  };
+}
+
 function among(flags: Flags | undefined, given: Given): Given {
   return Object.fromEntries(Object.entries(given).filter(([name]) => entry(flags, name)));
-}
-
-function split(argv: readonly string[], flags: Flags): { values: Given; positionals: string[] } {
-  const options = Object.entries(flags).map(([name, flag]) => {
-    const { short, repeatable: multiple = false } = flag;
-    const type = takesValue(flag) ? 'string' : 'boolean';
-    return [name, { type, multiple, ...(short && { short }) }] as const;
-  });
-  const end = argv.includes('--') ? argv.indexOf('--') : argv.length;
-  const args = argv.map((arg, at) => (at < end ? respelt(arg, argv[at + 1], flags) : arg));
-  return asUsage(() =>
-    parseArgs({ args, allowPositionals: true, options: Object.fromEntries(options) }),
-  );
-}
-
-/** Turns the spellings that kubectl and Go operators take into ones that `parseArgs` does. */
-function respelt(arg: string, next: string | undefined, flags: Flags): string {
-  const [, dashes, word = '', value] = /^(--?)([^=]+)(=.*)?$/s.exec(arg) ?? [];
-  // Go takes one dash too, but here `-namespace` would be the namespace `amespace`.
-  if (dashes === '-' && entry(flags, word)) throw new UsageError(`Write --${word} with two dashes`);
-  const name = dashes === '-' ? Object.keys(flags).find((key) => flags[key]?.short === word) : word;
-  const flag = entry(flags, name ?? '');
-  if (!flag) return arg;
-  if (value !== undefined) return `--${name}${value}`;
-  if (flag.bare === undefined) return arg;
-  const hasValue =
-    next !== undefined && !next.startsWith('-') && flag.schema?.safeParse(next).success;
-  return hasValue ? arg : `--${name}=${flag.bare}`;
 }

@@ -1,35 +1,68 @@
+import { trusted } from '../api/json.ts';
 import { messageOf, printable } from '../api/text.ts';
-import { parseArguments, type Invocation } from './arguments.ts';
+import { Unavailable } from '../cache/unavailable.ts';
+import {
+  ownCommandIn,
+  parseArguments,
+  parseOwnArguments,
+  type Invocation,
+  type OwnCommand,
+} from './arguments.ts';
+import { render, takesColour } from './commands/output.ts';
 import { UsageError } from './flags.ts';
 import { crdsOf, rolesOf } from './manifests.ts';
 import type { Flags, OperatorOptions } from './options.ts';
 import { plan, type PlanEntry } from './plan.ts';
-import { describePlan, toYaml } from './print.ts';
+import { describePlan, toJson, toYaml } from './print.ts';
 import { release } from './release.ts';
 import { controllersOf } from './setup.ts';
 import { start, type RunningOperator } from './start.ts';
-import { helpText } from './usage.ts';
+import { commandHelpText, helpText } from './usage.ts';
 
 /** What a command leaves on standard output and standard error, and its exit code. */
 export interface CommandResult {
-  readonly code: 0 | 1 | 2;
+  /** 1 is a failure, 2 a mistake in the command line, and 3 a question with no verdict. */
+  readonly code: 0 | 1 | 2 | 3;
   readonly out?: string;
   readonly error?: string;
 }
 
-/** Carries out a command line. Exit code 1 is a failure, and 2 a mistake in the command line. */
+/** Carries out a command line. */
 export async function runCommandLine<F extends Flags>(
   options: OperatorOptions<F>,
   argv: readonly string[],
 ): Promise<CommandResult> {
+  let own: OwnCommand | undefined;
   try {
-    return await runCommand(options, parseArguments(argv, options.flags));
+    own = ownCommandIn(argv, options);
+    if (own) return await runOwnCommand(options, own, argv);
+    return await runCommand(options, parseArguments(argv, options.flags, options.commands));
   } catch (error) {
     const said = `${options.name}: ${printable(messageOf(error))}\n`;
-    if (error instanceof UsageError)
-      return { code: 2, error: `${said}See ${options.name} --help.\n` };
-    return { code: 1, error: said };
+    if (error instanceof UsageError) {
+      return { code: 2, error: `${said}See ${options.name}${own ? ` ${own.name}` : ''} --help.\n` };
+    }
+    return { code: own && error instanceof Unavailable ? exitCodeOf(own.name, 3) : 1, error: said };
   }
+}
+
+/** `plan` has no code for "no verdict", whoever carries it out. */
+export function exitCodeOf(name: string, code: 0 | 1 | 3): 0 | 1 | 3 {
+  return name === 'plan' && code === 3 ? 1 : code;
+}
+
+async function runOwnCommand<F extends Flags>(
+  options: OperatorOptions<F>,
+  { name, command }: OwnCommand,
+  argv: readonly string[],
+): Promise<CommandResult> {
+  const { wantsHelp, output, settings } = parseOwnArguments(argv, command);
+  if (wantsHelp) return { code: 0, out: commandHelpText(options, name, command) };
+  const { code, result, blocks } = await command.carryOut(options, trusted(settings));
+  return {
+    code: exitCodeOf(name, code),
+    out: output === 'json' ? toJson(result) : render(blocks, takesColour(process.stdout)),
+  };
 }
 
 async function runCommand<F extends Flags>(
@@ -41,10 +74,7 @@ async function runCommand<F extends Flags>(
     (await controllersOf(options, settings)).some(({ finalizer }) => finalizer);
   const report = async (entries: PlanEntry[]): Promise<CommandResult> => ({
     code: entries.some(({ error }) => error !== undefined) ? 1 : 0,
-    out:
-      output === 'json'
-        ? `${printable(JSON.stringify(entries, undefined, 2))}\n`
-        : await describePlan(entries),
+    out: output === 'json' ? toJson(entries) : await describePlan(entries),
   });
 
   switch (command) {

@@ -13,8 +13,10 @@ import type { Logger } from '../telemetry/log.ts';
 /** Repeats of one Event, which the server keeps as one object with a count. */
 interface Series {
   readonly name: string;
-  readonly firstAt: number;
   event: KubeEvent;
+  /** By the wall clock, since they are stored. All other times here are monotonic. */
+  readonly firstTimestamp: string;
+  lastTimestamp: string;
   lastAt: number;
   count: number;
   sentCount: number;
@@ -50,7 +52,7 @@ export class EventRecorder {
   }
 
   record(given: KubeEvent): void {
-    const now = Date.now();
+    const now = performance.now();
     const event = compacted(given);
     this.#forgetBefore(now - MEMORY_MS);
     const similar = `${event.about.metadata.uid} ${event.type} ${event.reason}`;
@@ -62,6 +64,7 @@ export class EventRecorder {
       ? { ...event, message: `(combined from similar events): ${event.message}` }
       : event;
     series.lastAt = now;
+    series.lastTimestamp = timestamp(Date.now());
     series.count++;
     this.#series.delete(key);
     this.#series.set(key, series);
@@ -81,9 +84,9 @@ export class EventRecorder {
     this.#timer = setTimeout(
       () => {
         this.#timerAt = Infinity;
-        void this.#sendDue(Date.now());
+        void this.#sendDue(performance.now());
       },
-      Math.max(time - Date.now(), 0),
+      Math.max(time - performance.now(), 0),
     ).unref();
   }
 
@@ -98,7 +101,7 @@ export class EventRecorder {
 
   async #send(series: Series): Promise<void> {
     const { count } = series;
-    series.notBefore = Date.now() + REPEAT_INTERVAL_MS;
+    series.notBefore = performance.now() + REPEAT_INTERVAL_MS;
     try {
       await this.#write(series);
       series.sentCount = count;
@@ -117,13 +120,20 @@ export class EventRecorder {
     }
   }
 
-  #write({ name, event, count, sentCount, firstAt, lastAt }: Series): Promise<unknown> {
+  #write({
+    name,
+    event,
+    count,
+    sentCount,
+    firstTimestamp,
+    lastTimestamp,
+  }: Series): Promise<unknown> {
     const { apiVersion, kind, metadata: about } = event.about;
     const metadata = { name, namespace: about.namespace ?? 'default' };
     const latest = {
       count,
       message: truncate(event.message, MAX_MESSAGE_BYTES),
-      lastTimestamp: timestamp(lastAt),
+      lastTimestamp,
     };
     if (sentCount > 0)
       return this.#client.patch(reference(Event, metadata), { merge: latest }, this.#options);
@@ -139,7 +149,7 @@ export class EventRecorder {
       },
       type: event.type,
       reason: event.reason,
-      firstTimestamp: timestamp(firstAt),
+      firstTimestamp,
       source: { component: this.#source },
       reportingComponent: this.#source,
     });
@@ -171,5 +181,15 @@ function newSeries(event: KubeEvent, now: number): Series {
     .replaceAll(/[^a-z0-9]/g, '-')
     .slice(0, 200);
   const name = `${stem}-${randomBytes(8).toString('hex')}`.replace(/^-+/, '');
-  return { name, event, firstAt: now, lastAt: now, count: 0, sentCount: 0, notBefore: 0 };
+  const seen = timestamp(Date.now());
+  return {
+    name,
+    event,
+    firstTimestamp: seen,
+    lastTimestamp: seen,
+    lastAt: now,
+    count: 0,
+    sentCount: 0,
+    notBefore: 0,
+  };
 }

@@ -69,7 +69,7 @@ test.each([
 });
 
 test('a method refuses a flag that was not declared', async () => {
-  await expect(operator(declare()).crds({ flags: { pol: '1s' } })).rejects.toThrow('no flag --pol');
+  await expect(operator(declare()).crds({ flags: { pol: '1s' } })).rejects.toThrow('no --pol');
 });
 
 test('a default that its own schema refuses, as one from the environment may be, is an error', async () => {

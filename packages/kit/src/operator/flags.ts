@@ -43,6 +43,9 @@ export type FlagValues<F extends Flags> = {
   readonly [Name in keyof F as F[Name] extends NeverAbsent ? never : Name]?: Value<F[Name]>;
 };
 
+/** What was given for some flags, not yet checked. */
+export type Given = Readonly<Record<string, unknown>>;
+
 /** A mistake in the command line, for which the exit code is 2. */
 export class UsageError extends Error {
   override readonly name = 'UsageError';
@@ -65,19 +68,19 @@ export function takesValue({ value, schema }: Flag): boolean {
 /** Checks what was given. A `UsageError` names the flag and the value that is wrong. */
 export function flagValues<F extends Flags>(
   flags: F | undefined,
-  given: Readonly<Record<string, unknown>> = {},
+  given: Given = {},
+  labelOf = (name: string): string => `--${name}`,
 ): FlagValues<F> {
   const unknown = Object.keys(given).find((name) => !entry(flags, name));
-  if (unknown !== undefined) throw new UsageError(`There is no flag --${unknown}`);
+  if (unknown !== undefined) throw new UsageError(`There is no ${labelOf(unknown)}`);
   const values = Object.entries<Flag>(flags ?? {}).map(([name, flag]) => [
     name,
-    valueOf(`--${name}`, flag, entry(given, name)),
+    valueOf(labelOf(name), flag, entry(given, name)),
   ]);
   return trusted(Object.fromEntries(values.filter(([, value]) => value !== undefined)));
 }
 
-/** The value of one flag or argument, which errors call `label`. */
-export function valueOf(label: string, { schema, repeatable }: Flag, given: unknown): unknown {
+function valueOf(label: string, { schema, repeatable }: Flag, given: unknown): unknown {
   const check = (text: unknown): unknown => {
     // Only a schema that expects to be given nothing, as one with a default does, is asked then.
     if (!schema || (text === undefined && !schema._zod.optin)) return text;

@@ -1,3 +1,12 @@
+export type { ClusterReader } from './commands/cluster-reader.ts';
+export {
+  command,
+  type Command,
+  type CommandContext,
+  type CommandSettings,
+} from './commands/command.ts';
+export type { FileObject } from './commands/object-files.ts';
+export type { Block, Line, Tree } from './commands/output.ts';
 export { durationBetween, integerBetween } from './flag-schemas.ts';
 export { UsageError, type Flag, type FlagValues, type GivenFlags } from './flags.ts';
 export { LeadershipLost } from './leader-election.ts';

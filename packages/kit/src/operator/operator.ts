@@ -1,5 +1,7 @@
-import type { JsonObject } from '../api/json.ts';
-import { runCommandLine } from './command-line.ts';
+import { entry, trusted, type JsonObject } from '../api/json.ts';
+import { exitCodeOf, runCommandLine } from './command-line.ts';
+import type { Command, Commands } from './commands/command.ts';
+import { render } from './commands/output.ts';
 import { crdsOf, rolesOf } from './manifests.ts';
 import type {
   CommonSettings,
@@ -13,9 +15,25 @@ import { plan, type PlanEntry } from './plan.ts';
 import { release } from './release.ts';
 import { controllersOf } from './setup.ts';
 import { start, type RunningOperator } from './start.ts';
+import { COMMANDS } from './usage.ts';
+
+/** What one of an operator's own commands found. */
+export interface CommandOutcome<Result> {
+  /** 0 if all is well, 1 if it is not, and 3 if there is no verdict. */
+  readonly code: 0 | 1 | 3;
+  /** What `-o json` prints. */
+  readonly result: Result;
+  /** What people are shown, without colour. */
+  readonly text: string;
+}
+
+type MethodOf<C> =
+  C extends Command<infer Settings, infer Result>
+    ? (settings?: Settings) => Promise<CommandOutcome<Result>>
+    : never;
 
 /** An operator. Each command is also a method, for tests and for programs that embed it. */
-export interface Operator<F extends Flags = Flags> {
+export interface Operator<F extends Flags = Flags, C extends Commands = Record<never, never>> {
   /** Carries out the command line, and ends the process. */
   main(argv?: readonly string[]): Promise<never>;
   start(settings?: RunSettings<F>): Promise<RunningOperator>;
@@ -23,13 +41,26 @@ export interface Operator<F extends Flags = Flags> {
   release(settings?: ReleaseSettings<F>): Promise<PlanEntry>;
   crds(settings?: CommonSettings<F>): Promise<JsonObject[]>;
   rbac(settings?: RbacSettings<F>): Promise<JsonObject[]>;
+  /** Its own commands. */
+  readonly commands: { readonly [Name in keyof C]: MethodOf<C[Name]> };
 }
 
 /** Declares an operator: controllers with a command line, leader election, probes and metrics. */
-export function operator<const F extends Flags = Record<never, never>>(
-  options: OperatorOptions<F>,
-): Operator<F> {
+export function operator<
+  const F extends Flags = Record<never, never>,
+  C extends Commands = Record<never, never>,
+>(options: OperatorOptions<F, C>): Operator<F, C> {
+  const methods = Object.entries<Command>(options.commands ?? {}).map(([name, command]) => {
+    if (name !== 'plan' && entry(COMMANDS, name))
+      throw new Error(`The command ${name} is the kit's`);
+    const method = async (settings = {}): Promise<CommandOutcome<unknown>> => {
+      const { code, result, blocks } = await command.carryOut(options, trusted(settings));
+      return { code: exitCodeOf(name, code), result, text: render(blocks, false) };
+    };
+    return [name, method] as const;
+  });
   return {
+    commands: trusted(Object.fromEntries(methods)),
     async main(argv = process.argv.slice(2)) {
       const { code, out = '', error = '' } = await runCommandLine(options, argv);
       await Promise.all([written(process.stdout, out), written(process.stderr, error)]);

@@ -1,12 +1,12 @@
-import type { ConnectOptions } from '../client/connect.ts';
 import type { Explained, Writes } from '../controller/context.ts';
 import type { Reads } from '../controller/reader.ts';
 import type { Controller } from '../controller/definition.ts';
 import type { Kind } from '../api/kind.ts';
 import type { Identity, KubeObject, WholeOf } from '../api/object.ts';
 import type { Edit } from '../patch/edit.ts';
-import type { LogLevel, LogOutput } from '../telemetry/log.ts';
+import type { Commands } from './commands/command.ts';
 import type { Flags, FlagValues, GivenFlags } from './flags.ts';
+import type { Program, ReadingSettings } from './program.ts';
 
 export type { Flags };
 
@@ -35,19 +35,13 @@ export interface ReleaseContext<F extends Flags>
 }
 
 /** Describes an operator. */
-export interface OperatorOptions<F extends Flags> {
-  /** Names its command, Lease, roles, Events and field manager. */
-  readonly name: string;
-  /** Default: `0.0.0`. */
-  readonly version?: string;
-  /** The first line of `--help`. */
-  readonly description?: string;
+export interface OperatorOptions<F extends Flags, C extends Commands = Commands> extends Program {
   readonly flags?: F;
   readonly controllers:
     | readonly Controller[]
     | ((configuration: Configuration<F>) => readonly Controller[] | Promise<readonly Controller[]>);
-  /** Refuses `--namespace` and `--watch-filter`, for rules that span the cluster. Default: false. */
-  readonly wholeCluster?: boolean;
+  /** Read-only commands of its own. One called `plan` adds to the kit's, through its own flags. */
+  readonly commands?: C;
   /**
    * Removes what would block others once the operator is gone. Unless that fails, the kit then
    * removes the controllers' own finalizers.
@@ -55,23 +49,14 @@ export interface OperatorOptions<F extends Flags> {
   readonly release?: (ctx: ReleaseContext<F>) => Promise<void>;
 }
 
-/** What every command accepts. */
-export interface CommonSettings<F extends Flags = Flags> extends Pick<
-  ConnectOptions,
-  'kubeconfig' | 'context'
-> {
-  /** Default: all. */
-  readonly namespaces?: readonly string[] | undefined;
+/** What each of the kit's commands accepts. */
+export interface CommonSettings<F extends Flags = Flags> extends ReadingSettings {
   /** Reconciles only objects whose `cluster.x-k8s.io/watch-filter` label has this value. */
   readonly watchFilter?: string | undefined;
   /** Where the Lease is. Default: the pod's or the context's namespace. */
   readonly leaderElectionNamespace?: string | undefined;
   /** How many objects each controller works on at once. Default: 8. */
   readonly concurrency?: number | undefined;
-  /** Default: `info` for `run`, and `error` for other commands. */
-  readonly logLevel?: LogLevel | undefined;
-  /** Default: standard error. */
-  readonly logOutput?: LogOutput;
   /** The operator's own flags, as a command line would give them. */
   readonly flags?: GivenFlags<F>;
 }

@@ -18,7 +18,8 @@ import {
   type OperatorOptions,
 } from './options.ts';
 import { newRecording, pretendWriter, recordingWriter, type Recording } from './recorder.ts';
-import { connectOperator, controllersOf } from './setup.ts';
+import { connectOperator } from './program.ts';
+import { controllersOf } from './setup.ts';
 
 /** What would happen next to one object. */
 export interface PlanEntry extends Recording {

@@ -15,6 +15,11 @@ export async function toYaml(documents: readonly unknown[]): Promise<string> {
   return documents.map((document) => stringify(document, options)).join('---\n');
 }
 
+/** A value for scripts. */
+export function toJson(value: unknown): string {
+  return `${printable(JSON.stringify(value ?? null, undefined, 2))}\n`;
+}
+
 /** A plan, or what a release did, for people. */
 export async function describePlan(entries: readonly PlanEntry[]): Promise<string> {
   if (entries.length === 0) return 'There are no objects to reconcile.\n';

@@ -17,7 +17,8 @@ import { liveWriter } from './live-writer.ts';
 import type { Flags, OperatorOptions, ReleaseContext, ReleaseSettings } from './options.ts';
 import { notPlannable, type PlanEntry } from './plan.ts';
 import { newRecording, pretendWriter, recordingWriter } from './recorder.ts';
-import { connectOperator, controllersOf } from './setup.ts';
+import { connectOperator } from './program.ts';
+import { controllersOf } from './setup.ts';
 import { liveLeader, stopDeployment } from './stand-down.ts';
 
 /** Removes what would block others once an operator is gone. It throws while a leader is live. */

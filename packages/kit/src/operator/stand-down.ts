@@ -11,7 +11,7 @@ import type { ReleaseSettings } from './options.ts';
 
 type Whereabouts = Pick<ReleaseSettings, 'watchFilter' | 'leaderElectionNamespace'>;
 
-const PATIENCE_MS = 120_000;
+const LONGEST_WAIT_MS = 120_000;
 const POLL_MS = 250;
 
 /** Says which instance of an operator leads, if one does. */
@@ -63,11 +63,11 @@ export async function stopDeployment(
     const pod = items.find(mayStillRun);
     return pod && `${nameOf(pod)} has not ended`;
   };
-  const giveUpAt = Date.now() + PATIENCE_MS;
+  const giveUpAt = performance.now() + LONGEST_WAIT_MS;
   for (;;) {
     const obstacle = (await runningPod()) ?? (await liveLeader(client, operator, where));
     if (!obstacle) return;
-    if (Date.now() > giveUpAt)
+    if (performance.now() > giveUpAt)
       throw new Error(`Two minutes after stopping the Deployment ${keyText(key)}, ${obstacle}`);
     await pause(POLL_MS);
   }

@@ -16,7 +16,8 @@ import {
   type RunSettings,
 } from './options.ts';
 import { readiness } from './probes.ts';
-import { connectOperator, controllersOf } from './setup.ts';
+import { connectOperator } from './program.ts';
+import { controllersOf } from './setup.ts';
 
 /** An operator at work. */
 export interface RunningOperator {

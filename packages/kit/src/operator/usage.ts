@@ -1,10 +1,13 @@
 // The commands and flags that every operator has, and how --help describes them.
 import * as z from 'zod';
+import { entry } from '../api/json.ts';
 import { namespaceName, objectName } from '../api/schemas.ts';
 import { LOG_LEVELS } from '../telemetry/log.ts';
+import type { Command } from './commands/command.ts';
 import { address, durationBetween, integerBetween, namespacedName, oneOf } from './flag-schemas.ts';
 import { takesValue, type Flag, type Flags } from './flags.ts';
 import { DEFAULT_CONCURRENCY, type OperatorOptions } from './options.ts';
+import type { Program } from './program.ts';
 
 /** Each command, and what it does. */
 export const COMMANDS = {
@@ -17,8 +20,8 @@ export const COMMANDS = {
 
 const period = durationBetween('1s', '1h');
 
-/** The flags of all commands. */
-export const FLAGS = {
+/** The flags of all commands, an operator's own too. */
+export const READING_FLAGS = {
   kubeconfig: {
     value: 'FILE',
     description: "Default: KUBECONFIG, the pod's account, then ~/.kube/config.",
@@ -28,8 +31,25 @@ export const FLAGS = {
     value: 'NAME',
     short: 'n',
     repeatable: true,
-    description: 'Watch only this namespace. Default: all.',
+    description: 'Look only in this namespace.',
   },
+  'log-level': {
+    value: 'LEVEL',
+    schema: oneOf(LOG_LEVELS),
+    description: `One of ${LOG_LEVELS.join(', ')}. Default: info for run, or else error.`,
+  },
+  output: {
+    value: 'text|json',
+    short: 'o',
+    schema: oneOf(['text', 'json']).default('text'),
+    description: 'Print for people, or for scripts.',
+  },
+  help: { short: 'h', description: 'Print this help.' },
+} as const satisfies Flags;
+
+/** The flags of the kit's commands. */
+export const FLAGS = {
+  ...READING_FLAGS,
   'watch-filter': {
     value: 'VALUE',
     description: 'Reconcile only objects with this cluster.x-k8s.io/watch-filter label.',
@@ -70,17 +90,6 @@ export const FLAGS = {
     schema: integerBetween(1, 9999).default(DEFAULT_CONCURRENCY),
     description: 'Objects that each controller works on at once.',
   },
-  'log-level': {
-    value: 'LEVEL',
-    schema: oneOf(LOG_LEVELS),
-    description: `One of ${LOG_LEVELS.join(', ')}. Default: info.`,
-  },
-  output: {
-    value: 'text|json',
-    short: 'o',
-    schema: oneOf(['text', 'json']).default('text'),
-    description: 'Print for people, or for scripts.',
-  },
   'service-account': {
     value: 'NAMESPACE/NAME',
     schema: namespacedName,
@@ -95,7 +104,6 @@ export const FLAGS = {
     description: 'Have release first scale this Deployment to zero, and wait for it.',
   },
   version: { description: 'Print the version.' },
-  help: { short: 'h', description: 'Print this help.' },
 } as const satisfies Flags;
 
 /** The text of `--help`, less what this operator would refuse. */
@@ -110,17 +118,66 @@ export function helpText<F extends Flags>(
   const shown = <T>(items: Record<string, T>): [string, T][] =>
     Object.entries(items).filter(([name]) => !hidden.includes(name));
   const flags = shown<Flag>({ ...options.flags, ...FLAGS }).map(describeFlag);
+  const own = Object.entries(options.commands ?? {}).map(([name, command]): [string, string] => [
+    synopsis(options, name, command),
+    command.description,
+  ]);
   const sections = [
     options.description,
     `Usage: ${options.name} [COMMAND] [FLAGS]`,
-    `Commands:\n${table(shown(COMMANDS))}`,
+    `Commands:\n${table([...shown(COMMANDS), ...own])}`,
     `Flags:\n${table(flags)}`,
+    own[0] &&
+      `See also: ${Object.keys(options.commands ?? {})
+        .map((name) => `${options.name} ${name} --help`)
+        .join(', ')}`,
   ];
+  return page(sections);
+}
+
+/** The text of `--help` for one of an operator's own commands. */
+export function commandHelpText(
+  program: Program & { readonly flags?: Flags },
+  name: string,
+  command: Command,
+): string {
+  const { namespace: _, ...clusterWide } = READING_FLAGS;
+  const common = program.wholeCluster ? clusterWide : READING_FLAGS;
+  const flags = Object.entries<Flag>({ ...command.flags, ...common });
+  const given = Object.values(command.arguments).map((each): [string, string] => [
+    each.value,
+    meaningOf(each),
+  ]);
+  return page([
+    command.description,
+    `Usage: ${program.name} ${synopsis(program, name, command)} [FLAGS]`,
+    given[0] && `Arguments:\n${table(given)}`,
+    `Flags:\n${table(flags.map(describeFlag))}`,
+  ]);
+}
+
+/** A command's name and arguments. Beside the kit's command of that name, a flag tells it apart. */
+function synopsis({ flags }: { readonly flags?: Flags }, name: string, command: Command): string {
+  const own = Object.entries(command.flags).find(([flag]) => !entry(flags, flag));
+  const given = Object.values(command.arguments).map(
+    ({ value, repeatable }) => `[${value}${repeatable ? '...' : ''}]`,
+  );
+  return [name, ...(own && entry(COMMANDS, name) ? [describeFlag(own)[0]] : []), ...given].join(
+    ' ',
+  );
+}
+
+function page(sections: readonly (string | undefined)[]): string {
   return `${sections.filter(Boolean).join('\n\n')}\n`;
 }
 
 function describeFlag([name, flag]: [string, Flag]): [string, string] {
-  const { value = 'VALUE', description, schema, short, repeatable, bare } = flag;
+  const { value = 'VALUE', bare } = flag;
+  const operand = bare === undefined ? ` ${value}` : `[=${value}]`;
+  return [`--${name}${takesValue(flag) ? operand : ''}`, meaningOf(flag)];
+}
+
+function meaningOf({ description, schema, short, repeatable, bare }: Flag): string {
   const fallback = schema && defaultOf(schema);
   const sentences = [
     description,
@@ -129,8 +186,7 @@ function describeFlag([name, flag]: [string, Flag]): [string, string] {
     bare && `Alone, it means ${bare}.`,
     fallback && `Default: ${fallback}.`,
   ];
-  const operand = bare === undefined ? ` ${value}` : `[=${value}]`;
-  return [`--${name}${takesValue(flag) ? operand : ''}`, sentences.filter(Boolean).join(' ')];
+  return sentences.filter(Boolean).join(' ');
 }
 
 /** A schema's default, as one would type it. */

@@ -1,35 +1,12 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { startProcess } from '@deckhands/testkit';
-import { build } from 'esbuild';
-import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { ConfigMap, Deployment, Lease, Pod, Secret } from '../../src/api/kinds/index.ts';
 import { kindOf } from '../../src/index.ts';
+import { bundled } from '../support/bundled.ts';
 import { cluster, sandbox } from '../support/widgets.ts';
 
 const Backup = kindOf({ apiVersion: 'backups.example.com/v1', kind: 'Backup' });
-const folder = mkdtempSync(join(tmpdir(), 'backups-'));
-const bundle = join(folder, 'backups.mjs');
-afterAll(() => rmSync(folder, { recursive: true }));
-await build({
-  entryPoints: [join(import.meta.dirname, '../support/backups.ts')],
-  outfile: bundle,
-  bundle: true,
-  platform: 'node',
-  format: 'esm',
-  banner: {
-    js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);",
-  },
-});
-
-const launch = (args, env = {}) => startProcess(process.execPath, [bundle, ...args], { env });
-async function command(args, env) {
-  const child = launch(args, env);
-  const { code } = await child.exited;
-  return { code, stdout: child.stdout, output: child.output };
-}
+const { folder, launch, command } = await bundled('backups');
 const documents = (text) => parseAllDocuments(text).map((document) => document.toJS());
 await cluster.installCrds((await command(['crds'])).stdout);
 

@@ -42,9 +42,9 @@ const backups = controller(Backup, {
   finalize: () => 'done',
 });
 
-await operator({
+export const program = operator({
   name: 'backups',
   version: '1.2.3',
   description: 'Backs things up.',
   controllers: [backups],
-}).main();
+});

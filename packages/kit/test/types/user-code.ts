@@ -6,6 +6,7 @@ import {
   any,
   became,
   clusterUnpaused,
+  command,
   conditions,
   controller,
   defineKind,
@@ -188,3 +189,27 @@ const typed = operator({
 void typed.start({ flags: { every: '5s', tier: ['hot'] } });
 // @ts-expect-error a method takes flags as text
 void typed.start({ flags: { every: 5000 } });
+
+const why = command({
+  description: 'Explain.',
+  arguments: { name: { value: 'NAME', description: 'Which.' } },
+  flags: { wait: { schema: durationBetween('1s', '1h'), bare: '10m', description: 'Wait.' } },
+  async run(ctx) {
+    const { name = 'nightly' } = ctx.arguments;
+    ctx.flags.wait satisfies number | undefined;
+    const cluster = await ctx.connect();
+    const keep = await cluster.observe(async (reads) => reads.get(Backup, name)?.spec.keep, {
+      wait: { timeoutMs: 1000, until: (answer) => answer === 3 },
+    });
+    // @ts-expect-error a command cannot write
+    await cluster.observe((reads) => reads.create(manifest(ConfigMap, { metadata: {} })));
+    return { ok: keep ? true : 'Unknown', result: { keep } };
+  },
+  print: ({ keep }) => [{ columns: ['KEEP'], rows: [[{ text: `${keep}`, tone: 'good' }]] }],
+});
+const { commands } = operator({ name: 'backups', controllers: [], commands: { why } });
+(await commands.why({ arguments: { name: 'a' } })).result.keep satisfies number | undefined;
+// @ts-expect-error a flag that the command lacks
+await commands.why({ flags: { wiat: '1s' } });
+// @ts-expect-error a command that the operator lacks
+await commands.list();
