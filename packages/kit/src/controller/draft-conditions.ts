@@ -152,8 +152,9 @@ export class DraftConditions {
     return this.#setInThisRun.has(type) || !jsonEqual(this.#atStart(type), this.owned.get(type));
   }
 
+  /** What this run has already saved may itself be a record of the past. */
   #isKept(type: string): boolean {
-    return this.#controller.keepsCondition?.(type, trusted(this.#start)) ?? false;
+    return this.#controller.keepsCondition?.(type, trusted(this.#saved())) ?? false;
   }
 
   #atStart(type: string): Condition | undefined {
