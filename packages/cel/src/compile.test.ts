@@ -222,3 +222,28 @@ describe('conditions', () => {
     expect(failure(() => holds(`hasCondition(object, 'Ready', 'true')`))).toMatch(/not "true"$/);
   });
 });
+
+describe('an integer that JSON may have rounded', () => {
+  const object = frozen(
+    '{"id": 9007199254740993, "ids": [-9223372036854775807], "safe": 9007199254740991, "vast": 1e19}',
+  );
+
+  test.each([
+    ['object.id == 9007199254740992', 'id'],
+    [`string(object['id']) != ''`, 'id'],
+    ['object.ids.exists(each, each < 0)', 'ids'],
+    [`object == {'id': 1, 'ids': 1, 'safe': 1, 'vast': 1}`, 'id'],
+  ])('gives %s no answer', (source, field) => {
+    expect(failure(() => boolean(source)({ object }))).toBe(
+      `EvaluationFailed: ${field} holds an integer too large to be read exactly`,
+    );
+  });
+
+  test.each([
+    'object.safe == 9007199254740991 && object.vast == 1e19',
+    `size(object) == 4 && object.exists(key, key == 'safe')`,
+    'true || object.id > 0',
+  ])('does not stop %s', (source) => {
+    expect(boolean(source)({ object })).toBe(true);
+  });
+});

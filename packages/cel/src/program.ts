@@ -24,7 +24,7 @@ export function buildProgram(source: string, variables: readonly string[]): Prog
     const result = withBudget(() => {
       const read = jsonReader();
       const values: Record<string, CelValue> = {};
-      for (const name of variables) values[name] = read(bindings[name]);
+      for (const name of variables) values[name] = read(bindings[name], name);
       return evaluate(values);
     });
     if (isCelError(result)) throw explain(result.message, paths.get(result.exprId ?? 0n));

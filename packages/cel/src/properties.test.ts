@@ -7,6 +7,12 @@ const holds = (source, object = {}) =>
 const check = (property: fc.IProperty<any>, numRuns = 200) =>
   fc.assert(property, { seed: 12, numRuns });
 
+/** Whether a value holds no integer that JSON may have rounded, which an expression cannot read. */
+const isExact = (value): boolean =>
+  typeof value === 'number'
+    ? Math.abs(value) < 2 ** 53 || Math.abs(value) > 2 ** 63
+    : typeof value !== 'object' || Object.values(value ?? {}).every(isExact);
+
 function outcomeOf(source, object) {
   try {
     return JSON.stringify(holds(source, object));
@@ -77,6 +83,7 @@ test('any key is an ordinary key, and any value equals its copy', () => {
   const key = fc.oneof(fc.constantFrom('__proto__', 'constructor', '$typeName'), awkward);
   check(
     fc.property(key, fc.json(), (name, json) => {
+      fc.pre(isExact(JSON.parse(json)));
       const map = () => JSON.parse(`{${JSON.stringify(name)}: [${json}]}`);
       const source = `object.a == object.b && object.a.map(k, k) == [object.name] && object.name in object.a && !(object.name in object.none)`;
       expect(holds(source, { name, a: map(), b: map(), none: {} })).toBe(true);
@@ -93,7 +100,7 @@ test('numbers and times are read back from their text', () => {
   const time = compile('object', { variables: ['object'], returns: 'timestamp' });
   const integer = fc.bigInt({ min: 1n - 2n ** 63n, max: 2n ** 63n - 1n });
   check(
-    fc.property(integer, fc.double({ noNaN: true }), date, (whole, real, at) => {
+    fc.property(integer, fc.double({ noNaN: true }).filter(isExact), date, (whole, real, at) => {
       expect(holds(`int('${whole}') == ${whole}`)).toBe(true);
       expect(holds(`double('${real}') == double(object.real)`, { real })).toBe(true);
       expect(time({ object: at.toISOString() })).toEqual(at);

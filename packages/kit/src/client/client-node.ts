@@ -1,9 +1,10 @@
 // Connects through the KubeConfig of a program that already uses @kubernetes/client-node.
 import type { RequestOptions } from 'node:https';
 import { isRecord, textAt } from '../api/json.ts';
+import type { Connection } from './connection.ts';
 import { FILE_REUSE_MS, refreshing } from './credentials.ts';
+import { environmentProxy } from './environment-proxy.ts';
 import { CredentialsError } from './errors.ts';
-import type { Connection } from './transport.ts';
 import { proxyUrl, serverUrl } from './urls.ts';
 
 /** As much of client-node's `KubeConfig`, 1.x or 2.x, as a connection needs. */
@@ -50,12 +51,13 @@ export async function connectionOf(config: KubeConfigLike): Promise<Connection> 
   };
 
   const { authorization: _, ...impersonation } = (await applied()).headers;
+  const server = serverUrl(cluster.server, refuse);
   return {
-    server: serverUrl(cluster.server, refuse),
+    server,
     namespace,
-    serverName: cluster.tlsServerName,
+    serverName: cluster.tlsServerName || undefined,
     skipTlsVerify: cluster.skipTLSVerify ?? false,
-    proxy: proxyUrl(cluster.proxyUrl, refuse),
+    proxy: proxyUrl(cluster.proxyUrl, refuse) ?? (await environmentProxy(server)),
     headers: impersonation,
     credentials: refreshing(async () => {
       const { options, headers } = await applied();
@@ -64,7 +66,7 @@ export async function connectionOf(config: KubeConfigLike): Promise<Connection> 
         ? `Basic ${Buffer.from(options.auth).toString('base64')}`
         : undefined;
       const authorization = headers.authorization ?? basic;
-      return { credentials: { authorization, ca, cert, key }, until: Date.now() + FILE_REUSE_MS };
+      return { credentials: { authorization, ca, cert, key }, reuseMs: FILE_REUSE_MS };
     }),
   };
 }

@@ -1,6 +1,7 @@
 import { isRecord, textAt, trusted, valueAt } from '../api/json.ts';
 import { kindOf, kindText, type Kind } from '../api/kind.ts';
 import type { Key, KubeObject, Manifest, Reference, WholeOf } from '../api/object.ts';
+import type { Connection } from './connection.ts';
 import { Discovery, resourcePath, type Resource } from './discovery.ts';
 import { hasStatus, isConflict, isNotFound, TransportError } from './errors.ts';
 import { wasRemoved } from './lifecycle.ts';
@@ -11,7 +12,6 @@ import type { StreamOptions } from './read-stream.ts';
 import {
   DEFAULT_TIMEOUT_MS,
   Transport,
-  type Connection,
   type Request,
   type RequestOptions,
   type TransportOptions,
@@ -126,9 +126,10 @@ export class Client {
       resourceVersion,
       timeoutSeconds = 25 + Math.round(Math.random() * 10),
     } = options;
-    return this.#served(kind, options, async (resource) => {
+    const opening = { waitsForSignIn: true, ...options };
+    return this.#served(kind, opening, async (resource) => {
       const response = await this.#transport.stream({
-        ...options,
+        ...opening,
         method: 'GET',
         path: resourcePath(resource, { namespace: options.namespace }),
         query: {

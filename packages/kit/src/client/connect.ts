@@ -4,11 +4,11 @@ import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { connectionOf, type KubeConfigLike } from './client-node.ts';
 import { Client, type ClientOptions } from './client.ts';
+import type { Connection } from './connection.ts';
 import { bearer, FILE_REUSE_MS, readCredentialFile, refreshing, shownPath } from './credentials.ts';
 import { CredentialsError } from './errors.ts';
 import { readContext } from './kubeconfig-file.ts';
 import { connectionFor } from './kubeconfig.ts';
-import type { Connection } from './transport.ts';
 
 /** Which cluster to talk to. */
 export interface ConnectOptions extends ClientOptions {
@@ -66,7 +66,7 @@ export async function podConnection(
     namespace: (await read('namespace')).trim(),
     credentials: refreshing(async () => ({
       credentials: { authorization: bearer(await read('token')), ca: await read('ca.crt') },
-      until: Date.now() + FILE_REUSE_MS,
+      reuseMs: FILE_REUSE_MS,
     })),
   };
 }

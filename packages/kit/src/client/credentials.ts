@@ -17,30 +17,34 @@ export interface CredentialSource {
   refused(credentials: Credentials): void;
 }
 
-/** Credentials, and the time in milliseconds until which they can be reused. */
+/** Credentials, and for how long they can be reused. */
 export interface Expiring {
   readonly credentials: Credentials;
-  readonly until: number;
+  readonly reuseMs: number;
 }
+
+/** How long a credential plugin may take: enough for a person to sign in with a browser. */
+export const SIGN_IN_LIMIT_MS = 120_000;
 
 /** How long the contents of token and certificate files are reused. */
 export const FILE_REUSE_MS = 10_000;
 
 /** Reuses what `load` gave until it expires or is refused. Callers share one load at a time. */
 export function refreshing(load: () => Promise<Expiring>): CredentialSource {
-  let cached: Expiring | undefined;
+  let cached: { credentials: Credentials; until: number } | undefined;
   let loading: Promise<Credentials> | undefined;
   const reload = async (): Promise<Credentials> => {
     try {
-      cached = await load();
-      return cached.credentials;
+      const { credentials, reuseMs } = await load();
+      cached = { credentials, until: performance.now() + reuseMs };
+      return credentials;
     } finally {
       loading = undefined;
     }
   };
   return {
     current: async () => {
-      if (cached && Date.now() < cached.until) return cached.credentials;
+      if (cached && performance.now() < cached.until) return cached.credentials;
       return (loading ??= Promise.resolve().then(reload));
     },
     refused: (credentials) => {
@@ -49,15 +53,19 @@ export function refreshing(load: () => Promise<Expiring>): CredentialSource {
   };
 }
 
+// Windows PowerShell's `>` writes UTF-16, and kubectl reads that.
+const BYTE_ORDER_MARKS: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
+
 /**
  * Reads a file that credentials depend on. `what` names it in the error, and its path does not,
  * since people paste tokens and keys where a path belongs.
  */
 export async function readCredentialFile(path: string, what: string): Promise<string> {
-  const text = await readFile(path, 'utf8').catch((error: unknown) => {
+  const bytes = await readFile(path).catch((error: unknown) => {
     const [, cause = 'its name is not a path'] = /^E[A-Z]+: ([^,]+)/.exec(messageOf(error)) ?? [];
     throw new CredentialsError(`Cannot read ${what}: ${cause}`);
   });
+  const text = new TextDecoder(BYTE_ORDER_MARKS[bytes.toString('hex', 0, 2)]).decode(bytes);
   if (text.includes('\0')) throw new CredentialsError(`Save ${what} as UTF-8 text`);
   return text.replaceAll(/\r\n?/g, '\n');
 }

@@ -16,6 +16,8 @@ export interface Resource {
   readonly subresources: readonly string[];
 }
 
+type Timing = Pick<ResourceOptions, 'timeoutMs' | 'waitsForSignIn'>;
+
 /** Finds out how kinds are served. It remembers what it found, and never what it did not. */
 export class Discovery {
   readonly #transport: Transport;
@@ -26,45 +28,46 @@ export class Discovery {
   }
 
   /** Throws {@link KindNotServed} if the server has no such kind in that version. */
-  resource(kind: Kind, { signal, timeoutMs, refresh }: ResourceOptions = {}): Promise<Resource> {
+  resource(kind: Kind, options: ResourceOptions = {}): Promise<Resource> {
+    const { signal, timeoutMs, waitsForSignIn, refresh } = options;
     const key = kindKey(kind);
     let lookup = this.#lookups.get(key);
     if (!lookup || refresh) {
       // Callers share the lookup, so no one caller's signal may end it.
-      lookup = this.#find(kind, timeoutMs);
+      lookup = this.#find(kind, { timeoutMs, waitsForSignIn });
       this.#lookups.set(key, lookup);
       lookup.catch(() => this.#lookups.delete(key));
     }
     return abortable(lookup, signal);
   }
 
-  async #find(kind: Kind, timeoutMs: number | undefined): Promise<Resource> {
-    const asked = kind.version && (await this.#findIn(kind, kind.version, timeoutMs));
+  async #find(kind: Kind, timing: Timing): Promise<Resource> {
+    const asked = kind.version && (await this.#findIn(kind, kind.version, timing));
     if (asked) return asked;
-    for (const version of await this.#versionsOf(kind.group, timeoutMs)) {
-      const found = await this.#findIn(kind, version, timeoutMs);
+    for (const version of await this.#versionsOf(kind.group, timing)) {
+      const found = await this.#findIn(kind, version, timing);
       if (!found) continue;
       if (kind.version === undefined || kind.version === version) return found;
       throw new KindNotServed(kind, version);
     }
     // A wrong path prefix or a gateway answers 404 to everything, which proves nothing.
-    await this.#transport.json({ method: 'GET', path: '/api', timeoutMs });
+    await this.#transport.json({ method: 'GET', path: '/api', ...timing });
     throw new KindNotServed(kind);
   }
 
   /** The server lists a group's versions with the preferred one first. */
-  async #versionsOf(group: string, timeoutMs: number | undefined): Promise<string[]> {
+  async #versionsOf(group: string, timing: Timing): Promise<string[]> {
     if (group === '') return ['v1'];
-    const versions = await this.#list(`/apis/${encodeURIComponent(group)}`, 'versions', timeoutMs);
+    const versions = await this.#list(`/apis/${encodeURIComponent(group)}`, 'versions', timing);
     return versions.flatMap((item) => textAt(item, ['version']) ?? []);
   }
 
   async #findIn(
     { group, kind }: Kind,
     version: string,
-    timeoutMs: number | undefined,
+    timing: Timing,
   ): Promise<Resource | undefined> {
-    const items = await this.#list(versionPath(group, version), 'resources', timeoutMs);
+    const items = await this.#list(versionPath(group, version), 'resources', timing);
     const names = items.map((item) => textAt(item, ['name']) ?? '');
     const index = items.findIndex(
       (item, position) => textAt(item, ['kind']) === kind && !names[position]?.includes('/'),
@@ -84,9 +87,9 @@ export class Discovery {
     };
   }
 
-  async #list(path: string, field: string, timeoutMs?: number): Promise<readonly unknown[]> {
+  async #list(path: string, field: string, timing: Timing): Promise<readonly unknown[]> {
     try {
-      const document = await this.#transport.json({ method: 'GET', path, timeoutMs });
+      const document = await this.#transport.json({ method: 'GET', path, ...timing });
       if (valueAt(document, [field]) !== undefined) return listAt(document, [field]);
       throw new TransportError(`GET ${path} was not answered by a Kubernetes API server`);
     } catch (error) {

@@ -34,6 +34,18 @@ export class CredentialsError extends Error {
   override readonly name = 'CredentialsError';
 }
 
+/** A write was not sent, because it holds an integer that might not arrive as it was meant. */
+export class InexactInteger extends Error {
+  override readonly name = 'InexactInteger';
+  /** Where the integer is, such as `spec.disks[0].id`. */
+  readonly field: string;
+
+  constructor(field: string) {
+    super(`${field} is too large an integer to be written exactly, so nothing was sent`);
+    this.field = field;
+  }
+}
+
 /** The server does not serve a kind, or not in the version that was asked for. */
 export class KindNotServed extends Error {
   override readonly name = 'KindNotServed';

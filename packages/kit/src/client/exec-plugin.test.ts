@@ -9,6 +9,7 @@ test('a plugin that never answers is given up after two minutes', async () => {
     command: process.execPath,
     args: ['-e', 'setTimeout(() => {}, 60_000)'],
     env: {},
+    interactive: false,
     installHint: 'Install it',
     cluster: undefined,
   }).catch(String);

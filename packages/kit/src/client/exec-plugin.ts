@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 import { textAt, type JsonObject } from '../api/json.ts';
 import { messageOf } from '../api/text.ts';
 import { formatDuration } from '../api/time.ts';
-import { bearer, type Expiring } from './credentials.ts';
+import { bearer, SIGN_IN_LIMIT_MS, type Expiring } from './credentials.ts';
 import { CredentialsError } from './errors.ts';
 
 /** A kubeconfig user's `exec` section. */
@@ -14,13 +14,13 @@ export interface ExecPlugin {
   readonly command: string;
   readonly args: readonly string[];
   readonly env: Readonly<Record<string, string>>;
+  /** Whether it is given our standard input, to ask for a password or a code. */
+  readonly interactive: boolean;
   readonly installHint: string | undefined;
   /** Passed on to a plugin that asks for it. */
   readonly cluster: JsonObject | undefined;
 }
 
-// Long enough for a person to sign in with a browser.
-const TIME_LIMIT_MS = 120_000;
 const EXPIRY_MARGIN_MS = 10_000;
 
 /** Runs a plugin once. Its standard error, where it may address the user, is passed through. */
@@ -37,21 +37,23 @@ export async function runExecPlugin(plugin: ExecPlugin): Promise<Expiring> {
   if (Number.isNaN(expiresAt)) throw failure(plugin, 'gave an expiry that is not a time');
   return {
     credentials: { authorization: token ? bearer(token) : undefined, cert, key },
-    until: expiresAt - EXPIRY_MARGIN_MS,
+    reuseMs: expiresAt - Date.now() - EXPIRY_MARGIN_MS,
   };
 }
 
 async function outputOf(plugin: ExecPlugin): Promise<string> {
-  const { apiVersion, command, args, env, cluster, installHint } = plugin;
-  const info = { apiVersion, kind: 'ExecCredential', spec: { interactive: false, cluster } };
+  const { apiVersion, command, args, env, cluster, interactive, installHint } = plugin;
+  const info = { apiVersion, kind: 'ExecCredential', spec: { interactive, cluster } };
   const child = spawn(command, args, {
     env: { ...process.env, ...env, KUBERNETES_EXEC_INFO: JSON.stringify(info) },
-    stdio: ['ignore', 'pipe', 'inherit'],
+    stdio: [interactive ? 'inherit' : 'ignore', 'pipe', 'inherit'],
   });
   const timer = setTimeout(() => {
     child.kill('SIGKILL');
-    child.stdout.destroy(failure(plugin, `gave no answer within ${formatDuration(TIME_LIMIT_MS)}`));
-  }, TIME_LIMIT_MS);
+    child.stdout.destroy(
+      failure(plugin, `gave no answer within ${formatDuration(SIGN_IN_LIMIT_MS)}`),
+    );
+  }, SIGN_IN_LIMIT_MS);
   const [output] = await Promise.all([text(child.stdout), once(child, 'close')])
     .catch((error: unknown) => {
       if (error instanceof CredentialsError) throw error;

@@ -16,13 +16,13 @@ export type Query = Readonly<Record<string, string | number | boolean | undefine
  */
 export function responseTo(
   options: https.RequestOptions,
-  body: string | undefined,
+  body: Buffer | undefined,
   fence: (() => void) | undefined,
 ): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
     const outgoing = (options.protocol === 'http:' ? http : https).request(options, resolve);
     // DELETE would otherwise send its body with no length.
-    if (body !== undefined) outgoing.setHeader('content-length', Buffer.byteLength(body));
+    if (body !== undefined) outgoing.setHeader('content-length', body.length);
     const send = (): void => {
       if (outgoing.destroyed) return;
       try {
@@ -33,6 +33,10 @@ export function responseTo(
       }
     };
     outgoing.on('error', reject);
+    // The agent would pass a proxy's refusal off as the server's answer.
+    outgoing.on('proxyConnect', ({ statusCode }: { statusCode: number }) => {
+      if (statusCode !== 200) outgoing.destroy(new Error(`the proxy answered ${statusCode}`));
+    });
     if (!fence) outgoing.end(body);
     else outgoing.once('socket', (socket) => whenConnected(socket, send));
   });
@@ -47,26 +51,12 @@ function whenConnected(socket: Socket, next: () => void): void {
   else next();
 }
 
-/** Checks that a server's certificate is for `name`, whatever the socket is connected to. */
-export function identityCheck(name: string): typeof tls.checkServerIdentity {
-  return (_, certificate) => tls.checkServerIdentity(name, certificate);
-}
-
 /** The query with its question mark, or `''`. */
 export function queryString(query: Query = {}): string {
   const pairs = Object.entries(query)
     .filter(([, value]) => value !== undefined && value !== '')
     .map(([name, value]) => `${name}=${encodeURIComponent(String(value))}`);
   return pairs.length > 0 ? `?${pairs.join('&')}` : '';
-}
-
-/** JSON that means the same as YAML, which is how the server reads an apply. */
-export function serialize(body: unknown): string {
-  // YAML refuses these characters, or takes them for line breaks.
-  return JSON.stringify(body).replaceAll(
-    /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
 }
 
 /** The parsed body, or the text itself if it is not JSON, as from a gateway in front. */

@@ -2,10 +2,11 @@ export { externalKind, kindOf, manifest, reference, type Kind } from '../api/kin
 export { Client, type ClientOptions } from './client.ts';
 export type { KubeConfigLike } from './client-node.ts';
 export { connect, type ConnectOptions } from './connect.ts';
+export type { Connection } from './connection.ts';
 export type { Credentials, CredentialSource } from './credentials.ts';
 export type { Resource } from './discovery.ts';
 export * from './errors.ts';
 export type * from './options.ts';
-export type { Connection, Request, RequestOptions } from './transport.ts';
+export type { Request, RequestOptions } from './transport.ts';
 export { abortable, backoff, onAbort, pause, sharedAbortController } from './waiting.ts';
 export type { WatchEvent } from './watch-stream.ts';

@@ -20,56 +20,58 @@ export async function readContext(
   const roots = (await Promise.all(files.map(readKubeconfig))).filter((root) => root !== undefined);
   const where = `The kubeconfig ${files.join(', ')}`;
   if (roots.length === 0) throw new CredentialsError(`${where} is empty`);
-  const find = (noun: string, wanted: string): Section => {
-    for (const root of roots) {
-      const [found, twin] = root.named(noun).filter(([entryName]) => entryName === wanted);
-      if (twin) throw twin[1].error('is defined twice');
-      if (found) return found[1];
-    }
-    const names = roots.flatMap((root) => root.named(noun)).map(([entryName]) => entryName);
-    const known = listed(names) || 'none';
-    throw new CredentialsError(`${where} has no ${noun} "${wanted}". Its ${noun}s: ${known}`);
+  const lacks = (what: string): CredentialsError =>
+    new CredentialsError(`${where} has no ${what}${roots.map((root) => root.hint).join('')}`);
+  const find = (noun: string, wanted: string, fallback?: Section): Section => {
+    const holder = roots.find((root) => root.names(noun).includes(wanted));
+    const found = holder?.named(noun, wanted) ?? fallback;
+    if (found) return found;
+    const known = listed(roots.flatMap((root) => root.names(noun))) || 'none';
+    throw lacks(`${noun} "${wanted}". Its ${noun}s: ${known}`);
   };
 
   const chosen = name ?? roots.map((root) => root.text('current-context')).find(Boolean);
-  if (chosen === undefined) {
-    throw new CredentialsError(`${where} has no current-context; name a context`);
-  }
+  if (chosen === undefined) throw lacks('current-context; name a context');
   const context = find('context', chosen);
+  const cluster = find('cluster', context.required('cluster'));
   const userName = context.text('user');
+  const anonymous = new Section({}, { path: '' }, 'the anonymous user');
+  // Plain HTTP, as to `kubectl proxy`, carries no credentials, so its user need not exist.
+  const isPlain = /^http:/i.test(cluster.required('server'));
   return {
-    cluster: find('cluster', context.required('cluster')),
-    user: userName ? find('user', userName) : new Section({}, '', 'the anonymous user'),
+    cluster,
+    user: userName ? find('user', userName, isPlain ? anonymous : undefined) : anonymous,
     namespace: context.text('namespace') ?? 'default',
   };
 }
 
-/** `undefined` if the file is empty. */
-async function readKubeconfig(file: string): Promise<Section | undefined> {
+/**
+ * `undefined` if the file is empty. As in kubectl, the last of a repeated key counts, and nothing
+ * after the first document does.
+ */
+async function readKubeconfig(path: string): Promise<Section | undefined> {
   // Loaded on demand, because an operator in a pod has no kubeconfig.
   const { parseAllDocuments } = await import('yaml');
-  const source = await readCredentialFile(file, `the kubeconfig ${shownPath(file)}`);
+  const source = await readCredentialFile(path, `the kubeconfig ${shownPath(path)}`);
+  const mistake = pastingMistake(source);
   // The parser's own errors and warnings would quote the line, which may hold a token.
   const invalid = (problem: string): CredentialsError =>
-    new CredentialsError(`The kubeconfig ${file} is not valid YAML: ${problem}`);
+    new CredentialsError(`The kubeconfig ${path} is not valid YAML: ${mistake ?? problem}`);
 
-  const mistake = pastingMistake(source);
-  if (mistake) throw invalid(mistake);
-  const documents = parseAllDocuments(source, { merge: true, logLevel: 'error' });
-  const [error] = documents.flatMap(({ errors }) => errors);
-  if (error) {
-    const problem = error.code.toLowerCase().replaceAll('_', ' ');
-    throw invalid(`${problem} at line ${error.linePos?.[0].line}`);
+  const options = { merge: true, uniqueKeys: false, strict: false, logLevel: 'error' } as const;
+  for (const document of parseAllDocuments(source, options)) {
+    const [error] = document.errors;
+    if (error) {
+      const problem = error.code.toLowerCase().replaceAll('_', ' ');
+      throw invalid(`${problem} at line ${error.linePos?.[0].line}`);
+    }
+    let contents: unknown;
+    try {
+      contents = document.toJS({ maxAliasCount: 10_000 });
+    } catch {
+      throw invalid('bad alias');
+    }
+    if (contents) return new Section(contents, { path, mistake }, 'the top level');
   }
-  let contents: unknown[];
-  try {
-    contents = documents.map((document) => document.toJS() as unknown).filter(Boolean);
-  } catch {
-    throw invalid('bad alias');
-  }
-  if (contents.length === 0) return undefined;
-  if (contents.length === 1) return new Section(contents[0], file, 'the top level');
-  throw new CredentialsError(
-    `The kubeconfig ${file} holds several YAML documents; list separate files in KUBECONFIG`,
-  );
+  return undefined;
 }

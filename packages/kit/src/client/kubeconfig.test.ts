@@ -1,7 +1,8 @@
-import { generateKeyPairSync } from 'node:crypto';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { rootCertificates } from 'node:tls';
+import tty from 'node:tty';
 import { inspect } from 'node:util';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -24,9 +25,9 @@ users:
   user:
     token: SECRET
 `;
-const { privateKey } = generateKeyPairSync('ed25519');
-const KEY = privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
+const CERTIFICATE = btoa(rootCertificates[0]);
 const withUser = (text: string) => SAMPLE.replace('token: SECRET', text);
+const withKey = (text: string) => withUser(`client-certificate-data: ${CERTIFICATE}\n    ${text}`);
 const withCluster = (text: string) => SAMPLE.replace('server:', `${text}\n    server:`);
 
 async function load(content: string | Buffer) {
@@ -60,6 +61,9 @@ test.each([
   ['is empty', '# SECRET\n'],
   ['has no current-context', 'kind: Config'],
   ['no-break space at line 12', withUser('token:\u00a0SECRET')],
+  ['no-break space at line 12', SAMPLE.replace('    token', '\u00a0\u00a0token')],
+  ['no-break space at line 3', SAMPLE.replaceAll('- ', '-\u00a0')],
+  ['curly quote at line 1', SAMPLE.replace('context: a', 'context: “a”')],
   ['curly quote at line 12', withUser('token: “SECRET”')],
   ['Markdown fence at line 1', `\`\`\`yaml\n${SAMPLE}\`\`\``],
   ['user "a" is defined twice', `${SAMPLE}- name: a\n  user: {token: SECRET2}`],
@@ -69,9 +73,9 @@ test.each([
     'is cut short',
     withCluster(`certificate-authority-data: ${btoa('-----BEGIN CERTIFICATE-----')}`),
   ],
-  ['with a passphrase', withUser(`client-key-data: ${btoa('-----BEGIN ENCRYPTED SECRET')}`)],
-  ['name too long', withUser(`client-key: ${'SECRET'.repeat(99)}`)],
-  ['only names in printable ASCII', withUser('as: José')],
+  ['with a passphrase', withKey(`client-key-data: ${btoa('-----BEGIN ENCRYPTED SECRET')}`)],
+  ['name too long', withKey(`client-key: ${'SECRET'.repeat(99)}`)],
+  ['with a control character', withUser('as: "a\\nb"')],
   [
     'needs text for each of "args"',
     withUser('exec: {apiVersion: a, command: a, args: ["SECRET\\0"]}'),
@@ -79,27 +83,48 @@ test.each([
   ['the top level must be a mapping', 'SECRET'],
   ['as UTF-8', Buffer.from(SAMPLE, 'utf16le')],
   ['is not valid YAML: missing char at line 13', withUser('token: "SECRET')],
-  ['is not valid YAML: duplicate key at line 13', `${SAMPLE}users: []`],
   ['is not valid YAML: bad alias', withUser('token: *SECRET')],
-  ['holds several YAML documents', `${SAMPLE}---\n${SAMPLE}`],
   ['has no context "b". Its contexts: a', SAMPLE.replace('context: a', 'context: b')],
   ['has no user "b"', SAMPLE.replace('user: a', 'user: b')],
   ['cluster "a" has no "server"', SAMPLE.replace('server', 'host')],
   ['needs a URL for "proxy-url"', withCluster('proxy-url: ftp://a:SECRET@127.0.0.1')],
   ['needs true or false', withCluster('insecure-skip-tls-verify: "false"')],
-  ['needs base64 of PEM', withUser('client-key-data: SECRET')],
-  ['is cut short', withUser(`client-key-data: ${btoa('-----BEGIN SECRET')}`)],
-  ['needs both', withUser(`client-key-data: ${btoa(KEY)}`)],
+  ['needs base64 of PEM', withKey('client-key-data: SECRET')],
+  ['is cut short', withKey(`client-key-data: ${btoa('-----BEGIN SECRET')}`)],
+  ['needs both', withKey('')],
   ['needs text for "token"', withUser('token: [SECRET]')],
   ['has a line break', withUser('token: "SECRET\\nSECRET"')],
   ['Cannot read the file in "tokenFile" of user "a"', withUser('tokenFile: SECRET')],
-  ['use an exec plugin', withUser('auth-provider: {name: oidc}')],
-  ['no standard input', withUser('exec: {command: a, interactiveMode: Always}')],
+  ['use an exec plugin', withUser('auth-provider: {name: gcp}')],
+  [
+    'run kubectl to renew it',
+    withUser(`auth-provider: {name: oidc, config: {id-token: SECRET.${btoa('{"exp":1}')}.a}}`),
+  ],
+  ['is not a terminal', withUser('exec: {command: a, interactiveMode: Always}')],
 ])('a bad kubeconfig gets "%s", and no secret is quoted', async (cause, content) => {
   const error = await load(content).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(CredentialsError);
   expect(error.message).toContain(cause);
   expect(inspect(error)).not.toContain('SECRET');
+});
+
+test.each([
+  ['Always', true],
+  ['IfAvailable', true],
+  ['Never', false],
+])('at a terminal, a plugin whose interactiveMode is %s may ask: %s', async (mode, mayAsk) => {
+  const isTerminal = vi.spyOn(tty, 'isatty').mockReturnValue(true);
+  onTestFinished(() => isTerminal.mockRestore());
+  const script = `const { spec } = JSON.parse(process.env.KUBERNETES_EXEC_INFO);
+    console.log(JSON.stringify({ status: { token: String(spec.interactive) } }))`;
+  const exec = {
+    apiVersion: 'a',
+    command: process.execPath,
+    args: ['-e', script],
+    interactiveMode: mode,
+  };
+  const { credentials } = await load(withUser(`exec: ${JSON.stringify(exec)}`));
+  expect((await credentials.current()).authorization).toBe(`Bearer ${mayAsk}`);
 });
 
 test('a kubeconfig that is given in place of its name is not quoted', async () => {

@@ -1,6 +1,8 @@
 // What a kubeconfig context means for a connection.
 import { createPrivateKey, X509Certificate } from 'node:crypto';
-import { isRecord } from '../api/json.ts';
+import tty from 'node:tty';
+import { valueAt } from '../api/json.ts';
+import type { Connection } from './connection.ts';
 import {
   bearer,
   FILE_REUSE_MS,
@@ -8,49 +10,76 @@ import {
   type Credentials,
   type CredentialSource,
 } from './credentials.ts';
+import { environmentProxy } from './environment-proxy.ts';
 import { runExecPlugin, type ExecPlugin } from './exec-plugin.ts';
+import { parseJson } from './http.ts';
 import type { KubeconfigContext } from './kubeconfig-file.ts';
 import type { Section } from './kubeconfig-section.ts';
-import type { Connection } from './transport.ts';
+import { certificatesIn } from './trust.ts';
 import { proxyUrl, serverUrl } from './urls.ts';
 
 /** The connection that a context describes. */
 export async function connectionFor(context: KubeconfigContext): Promise<Connection> {
   const { cluster, user, namespace } = context;
-  if (user.raw('auth-provider') !== undefined) {
-    throw user.error('has an auth-provider, which is not supported; use an exec plugin');
-  }
-  const exec = user.section('exec');
-  const files = refreshing(async () => ({
-    credentials: await storedCredentials(context),
-    until: Date.now() + FILE_REUSE_MS,
-  }));
-  // A missing file is best reported now, and not by the first request.
-  const { authorization, cert, ca } = await files.current();
-  const usesPlugin = exec && !authorization && !cert;
+  const refuse = (problem: string): Error => cluster.error(problem);
+  const isBare = cluster.fields.length === 1 && user.fields.length === 0;
+  const server = serverUrl(cluster.required('server'), refuse, isBare ? 'http:' : 'https:');
   return {
-    server: serverUrl(cluster.required('server'), (problem) => cluster.error(problem)),
+    server,
     namespace,
     serverName: cluster.text('tls-server-name'),
     skipTlsVerify: cluster.flag('insecure-skip-tls-verify'),
-    proxy: proxyUrl(cluster.text('proxy-url'), (problem) => cluster.error(problem)),
+    proxy: proxyUrl(cluster.text('proxy-url'), refuse) ?? (await environmentProxy(server)),
     headers: impersonation(user),
-    credentials: usesPlugin ? pluginCredentials(pluginOf(exec, cluster, ca), files) : files,
+    credentials: server.protocol === 'http:' ? NO_CREDENTIALS : await credentialsOf(context),
   };
 }
 
+const NO_CREDENTIALS: CredentialSource = { current: async () => ({}), refused: () => {} };
+
+async function credentialsOf(context: KubeconfigContext): Promise<CredentialSource> {
+  const files = refreshing(async () => ({
+    credentials: await storedCredentials(context),
+    reuseMs: FILE_REUSE_MS,
+  }));
+  // A missing file is best reported now, and not by the first request.
+  const { authorization, cert, ca } = await files.current();
+  const exec = authorization || cert ? undefined : context.user.section('exec');
+  return exec ? pluginCredentials(pluginOf(exec, context.cluster, ca), files) : files;
+}
+
 async function storedCredentials({ cluster, user }: KubeconfigContext): Promise<Credentials> {
-  const token = (await user.file('tokenFile')) ?? user.text('token');
+  const token = await tokenOf(user);
   const username = user.text('username');
   const basic = Buffer.from(`${username}:${user.text('password') ?? ''}`).toString('base64');
-  const [cert, key] = [await pem(user, 'client-certificate'), await pem(user, 'client-key')];
-  if (!cert !== !key) throw user.error('needs both a client certificate and its key');
+  const cert = await pem(user, 'client-certificate');
+  const key = cert && (await pem(user, 'client-key'));
+  if (cert && !key) throw user.error('needs both a client certificate and its key');
   return {
     authorization: token === undefined ? username && `Basic ${basic}` : bearer(token),
     cert,
     key,
     ca: await pem(cluster, 'certificate-authority'),
   };
+}
+
+/** A `tokenFile` wins over a `token`, which stands in while that file is missing or empty. */
+async function tokenOf(user: Section): Promise<string | undefined> {
+  const provider = user.section('auth-provider');
+  const token = user.text('token') ?? (provider && oidcToken(provider));
+  if (token === undefined) return user.file('tokenFile');
+  return (await user.file('tokenFile').catch(() => undefined))?.trim() || token;
+}
+
+/** The token that kubectl last stored. Renewing it here would spend kubectl's refresh token. */
+function oidcToken(provider: Section): string {
+  if (provider.text('name') !== 'oidc') {
+    throw provider.error('is not supported; use an exec plugin');
+  }
+  const token = provider.section('config')?.text('id-token') ?? '';
+  const claims = parseJson(Buffer.from(token.split('.')[1] ?? '', 'base64url').toString());
+  if (Number(valueAt(claims, ['exp'])) * 1000 > Date.now()) return token;
+  throw provider.error('has no current id-token; run kubectl to renew it, or use an exec plugin');
 }
 
 /** Parsed now, because TLS skips a CA that it cannot read and then blames the server. */
@@ -66,21 +95,29 @@ async function pem(section: Section, field: string): Promise<string | undefined>
   if (/^(-----BEGIN |Proc-Type: 4,)ENCRYPTED/m.test(content)) {
     throw section.error(`has a "${field}" with a passphrase, which is not supported`);
   }
+  if (isReadable(field, content)) return content;
+  throw section.error(
+    `has a "${field}" that is cut short, indented, without its line breaks, or of another type`,
+  );
+}
+
+function isReadable(field: string, content: string): boolean {
+  if (field === 'certificate-authority') return certificatesIn(content).length > 0;
   try {
-    const parsed =
-      field === 'client-key' ? createPrivateKey(content) : new X509Certificate(content);
-    return parsed && content;
-  } catch {
-    throw section.error(
-      `has a "${field}" that is cut short, indented, without its line breaks, or of another type`,
+    return Boolean(
+      field === 'client-key' ? createPrivateKey(content) : new X509Certificate(content),
     );
+  } catch {
+    return false;
   }
 }
 
 function pluginOf(exec: Section, cluster: Section, ca: string | undefined): ExecPlugin {
   const command = exec.required('command');
-  if (exec.text('interactiveMode') === 'Always') {
-    throw exec.error('has interactiveMode Always, but a plugin is given no standard input');
+  const mode = exec.text('interactiveMode');
+  const interactive = mode !== 'Never' && tty.isatty(0);
+  if (mode === 'Always' && !interactive) {
+    throw exec.error('has interactiveMode Always, but standard input is not a terminal');
   }
   const extension = cluster
     .sections('extensions')
@@ -101,6 +138,7 @@ function pluginOf(exec: Section, cluster: Section, ca: string | undefined): Exec
     env: Object.fromEntries(
       exec.sections('env').map((item) => [item.required('name'), item.text('value') ?? '']),
     ),
+    interactive,
     installHint: exec.text('installHint'),
     cluster: exec.flag('provideClusterInfo') ? clusterInfo : undefined,
   };
@@ -108,28 +146,32 @@ function pluginOf(exec: Section, cluster: Section, ca: string | undefined): Exec
 
 function pluginCredentials(plugin: ExecPlugin, files: CredentialSource): CredentialSource {
   return refreshing(async () => {
-    const [{ credentials, until }, { ca }] = [await runExecPlugin(plugin), await files.current()];
-    return { credentials: { ...credentials, ca }, until };
+    const [{ credentials, reuseMs }, { ca }] = [await runExecPlugin(plugin), await files.current()];
+    return { credentials: { ...credentials, ca }, reuseMs };
   });
 }
 
-function impersonation(user: Section): Record<string, string | string[]> {
+function impersonation(user: Section): Record<string, string[]> {
   const extras = user.section('as-user-extra');
-  const extraFields = user.raw('as-user-extra');
-  const headers: [string, string | string[] | undefined][] = [
-    ['impersonate-user', user.text('as')],
-    ['impersonate-uid', user.text('as-uid')],
+  const headers: [string, (string | undefined)[]][] = [
+    ['impersonate-user', [user.text('as')]],
+    ['impersonate-uid', [user.text('as-uid')]],
     ['impersonate-group', user.texts('as-groups')],
-    ...Object.keys(isRecord(extraFields) ? extraFields : {}).map((key): [string, string[]] => [
+    ...(extras?.fields ?? []).map((key): [string, string[]] => [
       `impersonate-extra-${encodeURIComponent(key)}`,
       extras?.texts(key) ?? [],
     ]),
   ];
-  // A header cannot carry anything else, so the server would see another name.
-  if (headers.flat(2).some((text) => /[^ -~]/.test(text ?? ''))) {
-    throw user.error('can impersonate only names in printable ASCII');
-  }
+  const asHeader = (text: string): string => {
+    if (/\p{Cc}/u.test(text))
+      throw user.error('cannot impersonate a name with a control character');
+    // Node sends each character of a header as one byte, and the server reads them as UTF-8.
+    return Buffer.from(text).toString('latin1');
+  };
   return Object.fromEntries(
-    headers.flatMap(([name, value]) => (value?.length ? [[name, value]] : [])),
+    headers.flatMap(([name, texts]) => {
+      const values = texts.filter((text) => text !== undefined).map(asHeader);
+      return values.length > 0 ? [[name, values]] : [];
+    }),
   );
 }

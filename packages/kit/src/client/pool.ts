@@ -1,10 +1,13 @@
 import type { Agent } from 'node:http';
 import https from 'node:https';
-import { createSecureContext, type SecureContext } from 'node:tls';
+import { createSecureContext, type ConnectionOptions, type SecureContext } from 'node:tls';
 import { messageOf } from '../api/text.ts';
+import type { Connection } from './connection.ts';
 import type { Credentials } from './credentials.ts';
 import { CredentialsError } from './errors.ts';
 import { http } from './http.ts';
+import { alsoTrusting, expecting, trusting } from './trust.ts';
+import { hostOf } from './urls.ts';
 
 // Idle sockets close before the server (90 s) or a load balancer (60 s) would close them on us.
 const AGENT_OPTIONS = { keepAlive: true, timeout: 45_000 };
@@ -12,17 +15,16 @@ const AGENT_OPTIONS = { keepAlive: true, timeout: 45_000 };
 /** Keep-alive connections that were all made with the same certificates. */
 export class Pool {
   readonly agent: Promise<Agent>;
-  readonly secureContext: SecureContext;
   readonly #certificates: Credentials;
 
-  constructor(server: URL, proxy: URL | undefined, { ca, cert, key }: Credentials) {
+  constructor(connection: Connection, { ca, cert, key }: Credentials) {
+    const { server, serverName, skipTlsVerify } = connection;
     this.#certificates = { ca, cert, key };
-    try {
-      this.secureContext = createSecureContext(this.#certificates);
-    } catch (error) {
-      throw new CredentialsError(`The client certificate or key is unusable: ${messageOf(error)}`);
-    }
-    this.agent = agentFor(server, proxy);
+    this.agent = agentFor(connection, ca, {
+      ...expecting(serverName ?? hostOf(server)),
+      secureContext: secureContextOf(this.#certificates),
+      rejectUnauthorized: !skipTlsVerify,
+    });
   }
 
   /** Whether these connections present and trust what `credentials` would. */
@@ -39,13 +41,43 @@ export class Pool {
   }
 }
 
-async function agentFor(server: URL, proxy: URL | undefined): Promise<Agent> {
-  if (!proxy) return new (server.protocol === 'http:' ? http : https).Agent(AGENT_OPTIONS);
-  if (proxy.protocol === 'socks5:') {
+function secureContextOf({ ca, cert, key }: Credentials): SecureContext {
+  try {
+    return createSecureContext({ ...trusting(ca), cert, key });
+  } catch (error) {
+    throw new CredentialsError(`The client certificate or key is unusable: ${messageOf(error)}`);
+  }
+}
+
+async function agentFor(
+  { server, proxy }: Connection,
+  ca: string | undefined,
+  toServer: ConnectionOptions,
+): Promise<Agent> {
+  if (!proxy) {
+    return new (server.protocol === 'http:' ? http : https).Agent({
+      ...AGENT_OPTIONS,
+      ...toServer,
+    });
+  }
+  const agent = await tunnellingAgent(proxy, ca);
+  // What such an agent's constructor is given is for the connection to the proxy.
+  return Object.assign(agent, { options: { ...agent.options, ...toServer } });
+}
+
+async function tunnellingAgent(
+  proxy: URL,
+  ca: string | undefined,
+): Promise<Agent & { options: object }> {
+  if (proxy.protocol.startsWith('socks')) {
     const { SocksProxyAgent } = await import('socks-proxy-agent');
     // As in Go, the proxy resolves the server's name.
     return new SocksProxyAgent(proxy.href.replace('socks5:', 'socks5h:'), { keepAlive: true });
   }
   const { HttpsProxyAgent } = await import('https-proxy-agent');
-  return new HttpsProxyAgent(proxy, AGENT_OPTIONS);
+  const toProxy = proxy.protocol === 'https:' && {
+    ...expecting(hostOf(proxy)),
+    secureContext: createSecureContext(alsoTrusting(ca)),
+  };
+  return new HttpsProxyAgent(proxy, { ...AGENT_OPTIONS, ...toProxy });
 }

@@ -4,34 +4,15 @@ import { text } from 'node:stream/consumers';
 import { urlToHttpOptions } from 'node:url';
 import { formatDuration } from '../api/time.ts';
 import { messageOf } from '../api/text.ts';
-import type { Credentials, CredentialSource } from './credentials.ts';
+import type { Connection } from './connection.ts';
+import type { Credentials } from './credentials.ts';
+import { Deadline } from './deadline.ts';
 import { ApiError, hasStatus, TransportError } from './errors.ts';
-import {
-  Fenced,
-  identityCheck,
-  parseJson,
-  queryString,
-  responseTo,
-  serialize,
-  warningsOf,
-  type Query,
-} from './http.ts';
+import { Fenced, parseJson, queryString, responseTo, warningsOf, type Query } from './http.ts';
 import { Pool } from './pool.ts';
 import { retryDelay } from './retry.ts';
+import { serialize } from './serialize.ts';
 import { abortable, onAbort, pause, sharedAbortController } from './waiting.ts';
-
-/** How to reach an API server. */
-export interface Connection {
-  /** It may have a path prefix. */
-  readonly server: URL;
-  /** The context's or the pod's namespace. */
-  readonly namespace: string;
-  readonly credentials: CredentialSource;
-  readonly serverName?: string | undefined;
-  readonly skipTlsVerify?: boolean;
-  readonly proxy?: URL | undefined;
-  readonly headers?: Readonly<Record<string, string | string[]>>;
-}
 
 /** What every request accepts. */
 export interface RequestOptions {
@@ -39,6 +20,8 @@ export interface RequestOptions {
   readonly signal?: AbortSignal | undefined;
   /** The deadline, retries included. For a watch it covers only opening it. Default: 30 s. */
   readonly timeoutMs?: number | undefined;
+  /** Stops the deadline while a plugin signs in. Default: true for a watch, or with no `timeoutMs`. */
+  readonly waitsForSignIn?: boolean | undefined;
   /** Called once for each attempt, on its open socket. It is sent at once, unless this throws. */
   readonly fence?: (() => void) | undefined;
 }
@@ -115,52 +98,55 @@ export class Transport {
 
   async #send<T>(request: Request, read: Reader<T>): Promise<T> {
     const { method, path, timeoutMs = DEFAULT_TIMEOUT_MS } = request;
+    const { waitsForSignIn = request.timeoutMs === undefined } = request;
+    // As text, a body would take the headers with it into UTF-8.
+    const body = request.body === undefined ? undefined : Buffer.from(serialize(request.body));
     const controller = new AbortController();
     const { signal } = controller;
-    const deadline = Date.now() + timeoutMs;
-    const timer = setTimeout(() => {
+    let awaited = 'answer';
+    const deadline = new Deadline(timeoutMs, (waitedMs) => {
       this.retireConnections();
-      const waited = formatDuration(timeoutMs);
-      controller.abort(new TransportError(`${method} ${path} got no answer within ${waited}`));
-    }, timeoutMs);
+      const message = `${method} ${path} got no ${awaited} within ${formatDuration(waitedMs)}`;
+      controller.abort(new TransportError(message));
+    });
     const stops = [request.signal, this.#closed.signal].map((outer) =>
       onAbort(outer, () => controller.abort(outer?.reason)),
     );
     try {
       for (let attempts = 1; ; attempts++) {
         signal.throwIfAborted();
-        const result = await this.#attempt(request, signal, read);
+        awaited = 'credentials';
+        const signIn = abortable(this.#connection.credentials.current(), signal);
+        const credentials = await (waitsForSignIn ? deadline.pausedFor(signIn) : signIn);
+        awaited = 'answer';
+        const result = await this.#attempt({ ...request, body, signal }, credentials, read);
         if ('value' in result) return result.value;
         signal.throwIfAborted();
         const delay = retryDelay({ ...result, method, attempts });
-        if (delay === undefined || Date.now() + delay >= deadline) throw result.error;
+        if (delay === undefined || delay >= deadline.remainingMs) throw result.error;
         await pause(delay, signal);
       }
     } finally {
-      clearTimeout(timer);
+      deadline.clear();
       for (const stop of stops) stop();
     }
   }
 
   async #attempt<T>(
-    request: Request,
-    signal: AbortSignal,
+    request: Request & { readonly body: Buffer | undefined; readonly signal: AbortSignal },
+    credentials: Credentials,
     read: Reader<T>,
   ): Promise<{ value: T } | { error: Error; retryAfter?: string | undefined }> {
-    const { server, credentials: source } = this.#connection;
-    const credentials = await abortable(source.current(), signal);
+    const { server, proxy, credentials: source } = this.#connection;
+    const { body, signal, fence } = request;
     const options = await this.#httpOptions(request, credentials);
-    const body = request.body === undefined ? undefined : serialize(request.body);
     const what = `${request.method} ${request.path}`;
 
     let code: number | undefined;
     let wasFenced = false;
     try {
       // A request that still waits for a proxy's tunnel does not notice its own signal.
-      const response = await abortable(
-        responseTo({ ...options, signal }, body, request.fence),
-        signal,
-      );
+      const response = await abortable(responseTo({ ...options, signal }, body, fence), signal);
       code = response.statusCode ?? 0;
       for (const warning of warningsOf(response)) this.#options.onWarning?.(warning);
       if (code >= 200 && code < 300) return { value: await read(response) };
@@ -173,7 +159,8 @@ export class Transport {
         wasFenced = true;
         throw cause.cause;
       }
-      const message = `${what} to ${server.host} failed: ${messageOf(cause)}`;
+      const route = proxy ? `${server.host} through the proxy ${proxy.host}` : server.host;
+      const message = `${what} to ${route} failed: ${messageOf(cause)}`;
       return { error: new TransportError(message, { cause }) };
     } finally {
       if (!wasFenced)
@@ -182,23 +169,19 @@ export class Transport {
   }
 
   #newPool(credentials: Credentials): Pool {
-    const { server, proxy, credentials: source } = this.#connection;
     try {
-      return new Pool(server, proxy, credentials);
+      return new Pool(this.#connection, credentials);
     } catch (error) {
       // A certificate and key that were read in mid-rotation may not match, so read them again.
-      source.refused(credentials);
+      this.#connection.credentials.refused(credentials);
       throw error;
     }
   }
 
-  async #httpOptions(
-    request: Request,
-    credentials: Credentials,
-  ): Promise<https.RequestOptions & Pick<Pool, 'secureContext'>> {
-    const { server, proxy, serverName, skipTlsVerify, headers } = this.#connection;
+  async #httpOptions(request: Request, credentials: Credentials): Promise<https.RequestOptions> {
+    const { server, headers } = this.#connection;
     if (this.#pool?.serves(credentials) === false) this.retireConnections();
-    const { agent, secureContext } = (this.#pool ??= this.#newPool(credentials));
+    const { agent } = (this.#pool ??= this.#newPool(credentials));
     const { protocol, hostname, port } = urlToHttpOptions(server);
     // As in kubectl, credentials never travel in the clear.
     const authorization = protocol === 'https:' && credentials.authorization;
@@ -209,11 +192,6 @@ export class Transport {
       method: request.method,
       path: server.pathname.replace(/\/+$/, '') + request.path + queryString(request.query),
       agent: await agent,
-      secureContext,
-      servername: serverName,
-      // Through a tunnel, a server that is named by its address would be checked as `localhost`.
-      ...(proxy && { checkServerIdentity: identityCheck(serverName ?? hostname ?? '') }),
-      rejectUnauthorized: !skipTlsVerify,
       headers: {
         ...headers,
         ...(authorization && { authorization }),

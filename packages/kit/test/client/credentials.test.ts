@@ -21,10 +21,12 @@ async function clientAs(user, files = {}, clusterFields = {}) {
 }
 
 function letTimePass(milliseconds) {
-  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + milliseconds });
+  const now = performance.now.bind(performance);
+  vi.spyOn(performance, 'now').mockImplementation(() => now() + milliseconds);
 }
 afterEach(() => {
   vi.useRealTimers();
+  vi.restoreAllMocks();
   vi.unstubAllEnvs();
 });
 
@@ -33,6 +35,14 @@ describe('files', () => {
     const { client, write } = await clientAs({ token: 'x', tokenFile: 't' }, { t: `${token}\n` });
     expect(await userOf(client)).toBe('admin');
     await write('t', robotToken);
+    letTimePass(FILE_REUSE_MS);
+    expect(await userOf(client)).toBe(robot);
+  });
+
+  test('a step of the wall clock does not delay reading a file again', async () => {
+    const { client, write } = await clientAs({ tokenFile: 't' }, { t: token });
+    await write('t', robotToken);
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() - 3_600_000 });
     letTimePass(FILE_REUSE_MS);
     expect(await userOf(client)).toBe(robot);
   });

@@ -23,6 +23,19 @@ export async function proxied(proxyOptions = {}, clientOptions = {}) {
   return { proxy, client: await clientFor(proxy.kubeconfig, clientOptions) };
 }
 
+/** A CRD in the group fields.example.com, whose spec has these properties. */
+export function crdWith(kind, properties) {
+  const [group, plural] = ['fields.example.com', `${kind.toLowerCase()}s`];
+  const openAPIV3Schema = { type: 'object', properties: { spec: { type: 'object', properties } } };
+  const versions = [{ name: 'v1', served: true, storage: true, schema: { openAPIV3Schema } }];
+  return {
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `${plural}.${group}` },
+    spec: { group, scope: 'Namespaced', names: { kind, plural }, versions },
+  };
+}
+
 /** Creates a CRD, and waits until its objects can be created. */
 export async function install(client, crd) {
   await client.apply(crd);
@@ -41,13 +54,15 @@ export function configMap(namespace, fields = {}, metadata = {}) {
   });
 }
 
+const isText = (content) => typeof content === 'string' || Buffer.isBuffer(content);
+
 /** Writes files into a folder that is removed when the test ends. Objects are written as JSON. */
 export async function folderWith(files) {
   const folder = await mkdtemp(join(tmpdir(), 'kit-'));
   onTestFinished(() => rm(folder, { recursive: true }));
   const path = (name) => join(folder, name);
   const write = (name, content) =>
-    writeFile(path(name), typeof content === 'string' ? content : JSON.stringify(content));
+    writeFile(path(name), isText(content) ? content : JSON.stringify(content));
   for (const [name, content] of Object.entries(files)) await write(name, content);
   return { folder, path, write };
 }
@@ -63,6 +78,12 @@ export function kubeconfigWith(user, clusterFields = {}) {
     clusters: [{ name: 'test', cluster: { ...fields, ...clusterFields } }],
     users: [{ name: 'test', user }],
   };
+}
+
+/** A client whose kubeconfig has these fields for its cluster and user. */
+export async function clientWith(clusterFields, user: object = { token: cluster.token }) {
+  const { path } = await folderWith({ config: kubeconfigWith(user, clusterFields) });
+  return clientFor(path('config'));
 }
 
 /** Who the server takes a client to be. */

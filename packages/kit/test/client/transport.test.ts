@@ -1,5 +1,5 @@
 import { getEventListeners } from 'node:events';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { ConfigMap } from '../../src/api/kinds/index.ts';
 import { TransportError } from '../../src/client/index.ts';
 import { clientFor, cluster, configMap, proxied } from './support.ts';
@@ -168,4 +168,12 @@ test('a fence is not asked about a request that finds no server', async () => {
   const request = client.request({ method: 'POST', path: '/api', body: {}, fence });
   await expect(request).rejects.toThrow(TransportError);
   expect(fence).not.toHaveBeenCalled();
+});
+
+test('a step of the wall clock does not use up a deadline', async () => {
+  const { proxy, object, send } = await setUp();
+  proxy.answer(configMaps, { status: 429, headers: now }, { times: 1 });
+  onTestFinished(() => void vi.useRealTimers());
+  const fence = () => void vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 3_600_000 });
+  expect(await send.GET({ fence })).toEqual(object);
 });

@@ -1,27 +1,15 @@
 import { inspect } from 'node:util';
 import { waitFor } from '@deckhands/testkit';
 import { describe, expect, test } from 'vitest';
-import { base64, clientFor, cluster, install, uniqueName } from './support.ts';
+import { base64, clientFor, cluster, crdWith, install, uniqueName } from './support.ts';
 
 const namespace = await cluster.createNamespace();
 const text = { type: 'string' };
 
-function crdWith(kind, properties) {
-  const [group, plural] = ['fields.example.com', `${kind.toLowerCase()}s`];
-  const openAPIV3Schema = { type: 'object', properties: { spec: { type: 'object', properties } } };
-  const versions = [{ name: 'v1', served: true, storage: true, schema: { openAPIV3Schema } }];
-  return {
-    apiVersion: 'apiextensions.k8s.io/v1',
-    kind: 'CustomResourceDefinition',
-    metadata: { name: `${plural}.${group}` },
-    spec: { group, scope: 'Namespaced', names: { kind, plural }, versions },
-  };
-}
-
 const typo = { tpyo: 'HUSH' };
 const WRITES = {
-  create: (client, { metadata: _, ...rest }) =>
-    client.create({ ...rest, ...typo, metadata: { namespace, name: uniqueName() } }),
+  create: (client, object) =>
+    client.create({ ...object, ...typo, metadata: { namespace, name: uniqueName() } }),
   update: (client, object) => client.update({ ...object, ...typo }),
   apply: (client, { metadata: { name }, ...rest }) =>
     client.apply({ ...rest, ...typo, metadata: { namespace, name } }),
