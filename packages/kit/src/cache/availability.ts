@@ -13,6 +13,8 @@ export class Availability {
   readonly #turnedAway = new Topic();
   #problem: Unavailable | undefined;
   #hasSynced = false;
+  #until = Infinity;
+  #expiry: NodeJS.Timeout | undefined;
   #longGap: NodeJS.Timeout | undefined;
 
   constructor(subject: string, log?: Logger) {
@@ -22,11 +24,13 @@ export class Availability {
   }
 
   get problem(): Unavailable | undefined {
-    return this.#problem;
+    // After a freeze, a reader may come before the timer does.
+    return this.#problem ?? (performance.now() > this.#until ? this.#notSynced : undefined);
   }
 
   /** Throws if there is a problem. Either way, `tracker` hears when that is no longer so. */
   require(tracker: Tracker | undefined): void {
+    if (this.problem) this.suspend();
     tracker?.track(this.#problem ? this.#turnedAway : this.#answered);
     if (this.#problem) throw this.#problem;
   }
@@ -49,7 +53,13 @@ export class Availability {
       topic.notify({ cause: problem.message });
   }
 
-  recover(): void {
+  /** It can be read, from now until a `performance.now()`. */
+  recover(until = Infinity): void {
+    this.#until = until;
+    clearTimeout(this.#expiry);
+    if (until < Infinity) {
+      this.#expiry = setTimeout(() => this.suspend(), until - performance.now()).unref();
+    }
     if (!this.#problem) return;
     if (!isNotSynced(this.#problem)) this.#log?.info({ subject: this.#subject }, 'Reading again');
     const wake = { cause: `${this.#subject} synced`, isBacklog: !this.#hasSynced };

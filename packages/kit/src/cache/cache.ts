@@ -11,6 +11,7 @@ import {
 import { compileSelector } from '../api/selector.ts';
 import type { Resource } from '../client/discovery.ts';
 import { wasRemoved } from '../client/lifecycle.ts';
+import { InlineGuard } from './inline-guard.ts';
 import { namespacesIn, outOfScope, type Query } from './query.ts';
 import { servedKinds } from './served-kinds.ts';
 import { SharedWatch, type WatchEnvironment } from './shared-watch.ts';
@@ -36,6 +37,7 @@ export class Cache {
   readonly #environment: WatchEnvironment;
   readonly #watches = new Map<string, SharedWatch>();
   readonly #feeds = new Feeds();
+  readonly #inline = new InlineGuard();
   readonly #servedKinds: Source<Kind, Resource>;
   /** Never released, so what it tracks is kept for as long as the cache is. */
   readonly #keeper = new Tracker(() => {});
@@ -181,9 +183,18 @@ export class Cache {
       throw outOfScope(view, `the namespace "${namespace}" is not watched`);
     }
     const watch = this.#watch(view, watched && namespace);
+    this.#refuseInline(view, watch, tracker);
     const table = watch.table(view, tracker);
     watch.availability.require(tracker);
     return table;
+  }
+
+  #refuseInline({ kind, project }: View, watch: SharedWatch, tracker: Tracker | undefined): void {
+    this.#inline.noteRead(project, tracker);
+    if (watch.has(project) || !this.#inline.isInline(project, String(project), tracker)) return;
+    throw new Error(
+      `A view of ${kind.kind} has a new function on every run; declare it at module level`,
+    );
   }
 
   #watch({ kind, within }: View, namespace: string | undefined): SharedWatch {

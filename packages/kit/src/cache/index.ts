@@ -24,5 +24,6 @@ export {
   type View,
   type Within,
 } from './view.ts';
-export { watcher, type WatcherEvent, type WatcherOptions } from './watcher.ts';
+export type { WatcherOptions } from './watch-chain.ts';
+export { watcher, type WatcherEvent } from './watcher.ts';
 export { whenSynced } from './when-synced.ts';

@@ -11,6 +11,7 @@ import { Table } from './table.ts';
 import { Topic, type Tracker } from './tracking.ts';
 import { unavailableFrom } from './unavailable.ts';
 import type { Projection, View, Within } from './view.ts';
+import { LONGEST_GAP_MS } from './watch-chain.ts';
 import { watcher, type WatcherEvent } from './watcher.ts';
 
 /** What watches need from their cache. */
@@ -32,6 +33,8 @@ interface Attached {
 /** How long something unread is kept by default. */
 export const IDLE_MS = 60_000;
 const MAX_VIEWS = 32;
+/** A watch that is up to date has reported every write of ours that is older than this. */
+const LONGEST_ECHO_MS = 2 * LONGEST_GAP_MS;
 
 /** The one watch of a kind and scope, which feeds all its views. */
 export class SharedWatch {
@@ -61,6 +64,10 @@ export class SharedWatch {
     const { table, readers } = this.#views.get(view.project) ?? this.#attach(view);
     tracker?.track(readers);
     return table;
+  }
+
+  has(project: Projection): boolean {
+    return this.#views.has(project);
   }
 
   /** The table of a projection, if it has one and it is current. */
@@ -105,10 +112,14 @@ export class SharedWatch {
     this.#views.set(project, attached);
     this.#store.tables.add(table);
     // Whole objects are not kept, so only a new list can fill a new view.
+    this.#listAgain();
+    return attached;
+  }
+
+  #listAgain(): void {
     this.stop();
     this.availability.suspend();
     void this.#run((this.#running = new AbortController()).signal);
-    return attached;
   }
 
   async #run(signal: AbortSignal): Promise<void> {
@@ -137,7 +148,9 @@ export class SharedWatch {
       case 'LIST_END':
         return store.endList(event.resourceVersion);
       case 'CONNECTED':
-        return this.availability.recover();
+        // The watch will never report a write that a restore of etcd has undone.
+        if (store.awaitsWriteFrom(performance.now() - LONGEST_ECHO_MS)) return this.#listAgain();
+        return this.availability.recover(event.until);
       case 'INTERRUPTED':
         return this.availability.suspend();
       case 'FAILED':

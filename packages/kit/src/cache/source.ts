@@ -5,6 +5,7 @@ import { freeze, trusted, type Frozen } from '../api/json.ts';
 import { messageOf } from '../api/text.ts';
 import { pause, sharedAbortController } from '../client/waiting.ts';
 import { Availability } from './availability.ts';
+import { InlineGuard } from './inline-guard.ts';
 import { Topic, type Tracker } from './tracking.ts';
 import { Unavailable } from './unavailable.ts';
 
@@ -102,16 +103,12 @@ class OpenFeed implements Feed<unknown> {
 /** The feeds that are open now. */
 export class Feeds {
   readonly #feeds = new Map<object, Map<string, OpenFeed>>();
+  readonly #inline = new InlineGuard();
 
   read<Query, Value>(source: Source<Query, Value>, query: Query, tracker?: Tracker): Frozen<Value> {
-    const feeds = ensure(this.#feeds, source, () => new Map<string, OpenFeed>());
+    this.#inline.noteRead(source, tracker);
     const key = source.key?.(query) ?? JSON.stringify(query);
-    const feed = ensure(feeds, key, () => {
-      const opened = new OpenFeed(source, () => feeds.delete(key));
-      const open = async (): Promise<void> => source.open(query, opened);
-      open().catch((error: unknown) => opened.fail(error));
-      return opened;
-    });
+    const feed = this.#feeds.get(source)?.get(key) ?? this.#open(source, query, key, tracker);
     tracker?.track(feed.readers);
     feed.availability.require(tracker);
     return trusted(feed.value);
@@ -119,5 +116,28 @@ export class Feeds {
 
   close(): void {
     for (const feeds of this.#feeds.values()) for (const feed of feeds.values()) feed.close();
+  }
+
+  #open<Query>(
+    source: Source<Query, unknown>,
+    query: Query,
+    key: string,
+    tracker: Tracker | undefined,
+  ): OpenFeed {
+    const feeds = ensure(this.#feeds, source, () => new Map<string, OpenFeed>());
+    const feed = new OpenFeed(source, () => {
+      feeds.delete(key);
+      if (feeds.size === 0) this.#feeds.delete(source);
+    });
+    feeds.set(key, feed);
+    const open = async (): Promise<void> => source.open(query, feed);
+    open().catch((error: unknown) => feed.fail(error));
+    if (feed.availability.problem && this.#inline.isInline(source, source.name, tracker)) {
+      feed.close();
+      throw new Error(
+        `The source "${source.name}" is new on every run; declare it at module level`,
+      );
+    }
+    return feed;
   }
 }

@@ -67,6 +67,15 @@ test('a list that began after a write is believed, even from a restored etcd', (
   expect(shown()).toBe('7');
 });
 
+test('a write during a list is shown, even if its version is below one that was undone', () => {
+  const { store, shown } = listed(100, at(100));
+  store.beginList();
+  store.recordWrite(at(8), true);
+  store.observe(at(7));
+  store.endList('7');
+  expect(shown()).toBe('8');
+});
+
 test("a write that leaves the watch's selector removes the object at once", () => {
   const { store, shown } = listed(1, at(1));
   store.recordWrite(at(3), false);

@@ -1,5 +1,6 @@
 import { keyText, type KubeObject, type Reference } from '../api/object.ts';
 import type { Table } from './table.ts';
+import { isNewer } from './versions.ts';
 
 interface Version {
   readonly uid: string;
@@ -14,10 +15,10 @@ export class Store {
   readonly tables = new Set<Table>();
   readonly #kind: string;
   readonly #versions = new Map<string, Version>();
-  /** Writes that the watch has not reached yet: their resourceVersion, by key. */
-  readonly #ahead = new Map<string, string>();
+  /** Writes that the watch has not reached yet, by key. */
+  readonly #ahead = new Map<string, { resourceVersion: string; at: number }>();
   /** Deletions that the watch has not reached yet, by uid. */
-  readonly #tombstones = new Set<string>();
+  readonly #tombstones = new Map<string, { at: number }>();
   #progress = '0';
   /** During a list, the keys that it has held so far. */
   #listed: Set<string> | undefined;
@@ -50,6 +51,11 @@ export class Store {
     this.#progress = resourceVersion;
   }
 
+  /** Whether the watch has yet to report a write that returned before a `performance.now()`. */
+  awaitsWriteFrom(time: number): boolean {
+    return [...this.#ahead.values(), ...this.#tombstones.values()].some(({ at }) => at < time);
+  }
+
   /** The list or the watch shows an object. */
   observe(object: KubeObject): void {
     const { uid, resourceVersion } = object.metadata;
@@ -72,10 +78,12 @@ export class Store {
   recordWrite(object: KubeObject, isSelected: boolean): void {
     const { uid, resourceVersion } = object.metadata;
     const key = keyText(object.metadata);
-    const known = [this.#progress, this.#ahead.get(key), this.#versions.get(key)?.resourceVersion];
+    // A version from before a list may be one that a restore of etcd has undone.
+    const stored = this.#listed?.has(key) === false ? undefined : this.#versions.get(key);
+    const known = [this.#progress, this.#ahead.get(key)?.resourceVersion, stored?.resourceVersion];
     const isNews = known.every((other = '0') => isNewer(resourceVersion, other));
     if (!isNews || this.#tombstones.has(uid) || !(isSelected || this.#versions.has(key))) return;
-    this.#ahead.set(key, resourceVersion);
+    this.#ahead.set(key, { resourceVersion, at: performance.now() });
     this.#set(key, isSelected ? object : undefined);
   }
 
@@ -84,13 +92,13 @@ export class Store {
     const key = keyText(metadata);
     const isStored = this.#versions.get(key)?.uid === metadata.uid;
     if (metadata.uid === undefined || !(isStored || this.#listed)) return;
-    this.#tombstones.add(metadata.uid);
+    this.#tombstones.set(metadata.uid, { at: performance.now() });
     if (isStored) this.#set(key, undefined);
   }
 
   /** Whether news of a key as of a version is at least as new as our own write to it. */
   #catchUp(key: string, resourceVersion: string): boolean {
-    const written = this.#ahead.get(key);
+    const written = this.#ahead.get(key)?.resourceVersion;
     if (written !== undefined && isNewer(written, resourceVersion)) return false;
     this.#ahead.delete(key);
     return true;
@@ -115,10 +123,4 @@ export class Store {
     };
     for (const table of this.tables) table.update(key, object, wake);
   }
-}
-
-/** Compares resourceVersions, which are decimals of any length. Others are never newer. */
-function isNewer(a: string, b: string): boolean {
-  if (!/^\d+$/.test(a) || !/^\d+$/.test(b)) return false;
-  return a.length === b.length ? a > b : a.length > b.length;
 }

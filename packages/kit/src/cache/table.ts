@@ -66,11 +66,9 @@ export class Table {
   }
 
   lookup({ termsOf }: Pick<Index, 'termsOf'>, term: string, tracker?: Tracker): Identity[] {
-    const index = ensure(this.#indexes, termsOf, () => {
-      const built = new TermIndex(termsOf);
-      for (const [key, { cell }] of this.#rows) built.update(key, cell, { cause: 'indexing' });
-      return built;
-    });
+    const index = this.#indexes.get(termsOf) ?? this.#buildIndex(termsOf);
+    // It lasts as long as its readers, since an inline function is never used again.
+    if (tracker) this.#indexes.set(termsOf, index);
     return this.#values(index.keys(term, tracker));
   }
 
@@ -114,6 +112,12 @@ export class Table {
     for (const listener of this.#listeners) {
       for (const change of changesBetween(old?.cell, cell)) listener(change, wake);
     }
+  }
+
+  #buildIndex(termsOf: Index['termsOf']): TermIndex {
+    const index = new TermIndex(termsOf, () => this.#indexes.delete(termsOf));
+    for (const [key, { cell }] of this.#rows) index.update(key, cell, { cause: 'indexing' });
+    return index;
   }
 
   #selection(namespace: string | undefined, selector: CompiledSelector): Selection {

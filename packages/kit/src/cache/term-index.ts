@@ -1,6 +1,6 @@
 import { ensure } from '../api/collections.ts';
 import { messageOf } from '../api/text.ts';
-import { Topics, type Tracker, type Wake } from './tracking.ts';
+import { Topic, Topics, type Tracker, type Wake } from './tracking.ts';
 import { Unavailable } from './unavailable.ts';
 import type { Cell, Index } from './view.ts';
 
@@ -12,12 +12,15 @@ export class TermIndex {
   /** An object whose terms are unknown could belong to any of them. */
   readonly #unreadable = new Map<string, Unavailable>();
   readonly #readers = new Topics();
+  readonly #anyTerm: Topic;
 
-  constructor(termsOf: Index['termsOf']) {
+  constructor(termsOf: Index['termsOf'], onUnread: () => void) {
+    this.#anyTerm = new Topic(onUnread);
     this.#termsOf = termsOf;
   }
 
   keys(term: string, tracker: Tracker | undefined): string[] {
+    tracker?.track(this.#anyTerm);
     if (tracker) this.#readers.track(term, tracker);
     const [problem] = this.#unreadable.values();
     if (problem) throw problem;

@@ -44,6 +44,16 @@ export class Tracker {
   }
 }
 
+/** The tracker of one run of a reader that runs again and again. */
+export class RunTracker extends Tracker {
+  readonly reader: object;
+
+  constructor(reader: object, onWake: (wake: Wake) => void) {
+    super(onWake);
+    this.reader = reader;
+  }
+}
+
 /** Something that can be read and can change. */
 export class Topic {
   readonly #trackers = new Set<Tracker>();

@@ -4,9 +4,15 @@ import type { KubeObject } from '../api/object.ts';
 import type { Client } from '../client/client.ts';
 import type { Resource } from '../client/discovery.ts';
 import { hasStatus, isForbidden, KindNotServed } from '../client/errors.ts';
-import type { ListOptions, WatchOptions } from '../client/options.ts';
 import { backoff, pause } from '../client/waiting.ts';
 import type { WatchEvent } from '../client/watch-stream.ts';
+import {
+  LONGEST_GAP_MS,
+  WatchChain,
+  WatchGap,
+  type Connected,
+  type WatcherOptions,
+} from './watch-chain.ts';
 
 /** What a {@link watcher} reports. */
 export type WatcherEvent<T> =
@@ -15,23 +21,16 @@ export type WatcherEvent<T> =
   | { readonly type: 'LIST_BEGIN'; readonly resource: Resource }
   | { readonly type: 'LIST_PAGE'; readonly items: T[] }
   | { readonly type: 'LIST_END'; readonly resourceVersion: string }
-  /** Changes are flowing. */
-  | { readonly type: 'CONNECTED' }
-  /** They are not: after a break that should mend at once, or after one that did not. */
+  | Connected
+  /** Changes are not flowing: after a break that should mend at once, or after one that did not. */
   | { readonly type: 'INTERRUPTED' | 'FAILED'; readonly error: unknown };
 
-/** What to watch. The watcher ends when `signal` aborts. */
-export type WatcherOptions = Omit<ListOptions & WatchOptions, 'resourceVersion' | 'timeoutMs'> & {
-  readonly signal: AbortSignal;
-};
-
-type State =
+type State<T extends KubeObject> =
   | { readonly name: 'listing' }
-  | { readonly name: 'watching'; resourceVersion: string }
-  | { readonly name: 'waiting'; readonly next: State };
+  | { readonly name: 'watching'; readonly chain: WatchChain<T> }
+  | { readonly name: 'waiting'; readonly next: State<T> };
 
-const OPEN_TIMEOUT_MS = 15_000;
-// A watch that ends sooner than this, with nothing to show, is a failure and is backed off.
+// A watch that breaks sooner than this, with nothing to show, is backed off.
 const SHORTEST_WATCH_MS = 1000;
 
 /** The longest wait before a missing kind, right or server is tried again. */
@@ -43,8 +42,10 @@ export async function* watcher<T extends KubeObject>(
   kind: Kind<T>,
   options: WatcherOptions,
 ): AsyncGenerator<WatcherEvent<T>> {
-  let state: State = { name: 'listing' };
+  let state: State<T> = { name: 'listing' };
   let failures = 0;
+  let gaps = 0;
+  let connectedAt: number | undefined;
   let lastError: unknown;
 
   while (!options.signal.aborted) {
@@ -52,45 +53,50 @@ export async function* watcher<T extends KubeObject>(
       switch (state.name) {
         case 'listing': {
           yield { type: 'LIST_BEGIN', resource: await client.resource(kind, options) };
+          const began = performance.now();
           let resourceVersion = '';
           for await (const page of client.batches(kind, options)) {
             resourceVersion = page.resourceVersion;
             yield { type: 'LIST_PAGE', items: page.items };
           }
           yield { type: 'LIST_END', resourceVersion };
-          state = { name: 'watching', resourceVersion };
+          // A server that is always slow is given longer each time, or it could never be read.
+          const longestGapMs = LONGEST_GAP_MS * Math.max(gaps, 1);
+          const start = { resourceVersion, tookMs: performance.now() - began, longestGapMs };
+          state = { name: 'watching', chain: new WatchChain(client, kind, options, start) };
           break;
         }
-        case 'watching': {
-          const from = state.resourceVersion;
-          const events = await client.watch(kind, {
-            ...options,
-            resourceVersion: from,
-            timeoutMs: Math.min(OPEN_TIMEOUT_MS, 2000 * (options.timeoutSeconds ?? Infinity)),
-          });
-          const opened = Date.now();
-          yield { type: 'CONNECTED' };
-          for await (const event of events) {
-            state.resourceVersion = event.object.metadata.resourceVersion;
-            failures = 0;
+        case 'watching':
+          for await (const event of state.chain.next()) {
+            if (event.type === 'CONNECTED') {
+              connectedAt ??= performance.now();
+              gaps = 0;
+            } else failures = 0;
             yield event;
           }
-          if (state.resourceVersion === from && Date.now() - opened < SHORTEST_WATCH_MS) {
-            throw new Error('The server ended the watch at once');
-          }
-          failures = 0;
           break;
-        }
         case 'waiting':
           await pause(backoff(failures, 100, LONGEST_RETRY_MS), options.signal);
           state = state.next;
       }
     } catch (error) {
       if (options.signal.aborted) return;
+      if (performance.now() - (connectedAt ?? Infinity) > SHORTEST_WATCH_MS) failures = 0;
+      connectedAt = undefined;
+      if (error instanceof WatchGap) {
+        gaps++;
+        yield { type: 'INTERRUPTED', error };
+        state = { name: 'listing' };
+        continue;
+      }
       failures = startsAfresh(error, lastError) ? 1 : failures + 1;
       lastError = error;
-      yield { type: isPassing(error, state, failures) ? 'INTERRUPTED' : 'FAILED', error };
-      state = { name: 'waiting', next: needsRelist(error) ? { name: 'listing' } : state };
+      yield { type: isPassing(error, state.name, failures) ? 'INTERRUPTED' : 'FAILED', error };
+      const isBroken: boolean = state.name === 'watching' && state.chain.isBroken;
+      state = {
+        name: 'waiting',
+        next: isBroken || needsRelist(error) ? { name: 'listing' } : state,
+      };
     }
   }
 }
@@ -104,10 +110,10 @@ export function startsAfresh(error: unknown, lastError: unknown): boolean {
   return lastError instanceof KindNotServed && !(error instanceof KindNotServed);
 }
 
-function isPassing(error: unknown, state: State, failures: number): boolean {
+function isPassing(error: unknown, state: State<never>['name'], failures: number): boolean {
   if (hasStatus(error, 410)) return failures <= 3;
   if (error instanceof KindNotServed || isForbidden(error)) return false;
-  return state.name === 'watching' && failures === 1;
+  return state === 'watching' && failures === 1;
 }
 
 /** Our version is too old (410) or too new (504) for the server, or the kind has changed. */

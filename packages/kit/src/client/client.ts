@@ -16,7 +16,7 @@ import {
   type RequestOptions,
   type TransportOptions,
 } from './transport.ts';
-import { watchEvents, type WatchEvent } from './watch-stream.ts';
+import { usualWatchSeconds, watchEvents, type WatchEvent } from './watch-stream.ts';
 
 /** How a client presents itself. */
 export interface ClientOptions extends TransportOptions {
@@ -121,11 +121,7 @@ export class Client {
     kind: Kind<T>,
     options: types.WatchOptions = {},
   ): Promise<AsyncIterable<WatchEvent<T>>> {
-    const {
-      signal,
-      resourceVersion,
-      timeoutSeconds = 25 + Math.round(Math.random() * 10),
-    } = options;
+    const { signal, resourceVersion, timeoutSeconds = usualWatchSeconds() } = options;
     const opening = { waitsForSignIn: true, ...options };
     return this.#served(kind, opening, async (resource) => {
       const response = await this.#transport.stream({

@@ -8,6 +8,11 @@ export type WatchEvent<T> =
   | { readonly type: 'ADDED' | 'MODIFIED' | 'DELETED'; readonly object: T }
   | { readonly type: 'BOOKMARK'; readonly object: { metadata: { resourceVersion: string } } };
 
+/** How long a watch lasts by default. It varies, so that watches do not all reopen together. */
+export function usualWatchSeconds(): number {
+  return 25 + Math.round(Math.random() * 10);
+}
+
 /** The events of a watch response. It ends when the server does, and throws if the watch breaks. */
 export function watchEvents<T>(
   response: IncomingMessage,

@@ -3,7 +3,7 @@ import { entry, trusted, type Frozen } from '../api/json.ts';
 import { WATCH_FILTER_LABEL } from '../api/kinds/cluster-api.ts';
 import type { Key, KubeObject } from '../api/object.ts';
 import { messageOf } from '../api/text.ts';
-import { Tracker, type Wake } from '../cache/tracking.ts';
+import { RunTracker, type Tracker, type Wake } from '../cache/tracking.ts';
 import type { Logger } from '../telemetry/log.ts';
 import type { Controller } from './definition.ts';
 import { isTerminal } from './errors.ts';
@@ -59,7 +59,7 @@ export class Subject {
 
   /** Runs the reconciler once. `undefined` means that there is no such object. Never rejects. */
   async reconcile(): Promise<Outcome | undefined> {
-    const tracker: Tracker = new Tracker((wake) => this.wake(wake, tracker));
+    const tracker: Tracker = new RunTracker(this, (wake) => this.wake(wake, tracker));
     let stored: KubeObject | undefined;
     try {
       stored = this.#read(tracker);

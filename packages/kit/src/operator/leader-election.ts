@@ -150,21 +150,27 @@ export class LeaderElection {
 
   #observe(lease: Lease | undefined): void {
     const previous = this.#seen.lease;
-    // A holder goes on working after its Lease is deleted, so a deletion frees nothing.
-    const spec = (lease ?? previous)?.spec;
-    const isTaken =
-      Boolean(spec?.holderIdentity) && spec?.holderIdentity !== this.#options.identity;
-    const takenUntil = isTaken ? performance.now() + (spec?.leaseDurationSeconds ?? 0) * 1000 : 0;
+    // A holder goes on working after its Lease is deleted or restored from a backup, so neither frees it.
+    const isUndone = !lease || transitionsOf(lease) < transitionsOf(previous);
+    const takenMs = Math.max(this.#takenMs(lease), isUndone ? this.#takenMs(previous) : 0);
+    const takenUntil = performance.now() + takenMs;
     this.#seen = jsonEqual(previous?.spec, lease?.spec)
       ? { ...this.#seen, lease }
       : { lease, takenUntil };
+  }
+
+  /** For how long a Lease is somebody else's, from when it is seen to change. */
+  #takenMs(lease: Lease | undefined): number {
+    const { holderIdentity, leaseDurationSeconds = 0 } = lease?.spec ?? {};
+    const isTaken = holderIdentity && holderIdentity !== this.#options.identity;
+    return isTaken ? leaseDurationSeconds * 1000 : 0;
   }
 
   #claim(options: RequestOptions): Promise<Lease> {
     const { name, namespace, identity, labels, durationMs } = this.#options;
     const { lease } = this.#seen;
     const now = microTimestamp(Date.now());
-    const leaseTransitions = lease ? (lease.spec?.leaseTransitions ?? 0) + 1 : 0;
+    const leaseTransitions = lease ? transitionsOf(lease) + 1 : 0;
     const spec = {
       ...lease?.spec,
       ...(lease?.spec?.holderIdentity !== identity && { acquireTime: now, leaseTransitions }),
@@ -194,4 +200,8 @@ export class LeaderElection {
       if (leases.some(({ spec }) => !spec?.holderIdentity)) notify();
     }
   }
+}
+
+function transitionsOf(lease: Lease | undefined): number {
+  return lease?.spec?.leaseTransitions ?? 0;
 }

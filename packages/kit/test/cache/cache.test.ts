@@ -1,36 +1,10 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test, vi, onTestFinished } from 'vitest';
 import { ConfigMap } from '../../src/api/kinds/index.ts';
-import {
-  Cache,
-  connect,
-  manifest,
-  metadataView,
-  Tracker,
-  view,
-  watcher,
-  whenSynced,
-  wholeView,
-} from '../../src/index.ts';
+import { manifest, metadataView, Tracker, view, watcher, wholeView } from '../../src/index.ts';
 import { Colours, sandbox } from '../support/widgets.ts';
+import { cached } from './support.ts';
 
 const Labels = metadataView(ConfigMap, ({ metadata }) => ({ labels: metadata.labels }));
-
-async function cached(options = {}) {
-  const box = await sandbox();
-  const client = await connect({ kubeconfig: box.proxy.kubeconfig });
-  const cache = new Cache({ client, namespaces: [box.namespace], ...options });
-  onTestFinished(() => (cache.close(), client.close()));
-  const query = { namespace: box.namespace };
-  return {
-    ...box,
-    client,
-    cache,
-    list: (readable) => whenSynced((tracker) => cache.list(readable, query, tracker)),
-    expectColours: () => expect.poll(() => cache.list(Colours, query).map(({ colour }) => colour)),
-    lists: () => box.proxy.matching({ path: '/configmaps', watch: false }),
-    watches: () => box.proxy.matching({ path: '/configmaps', watch: true }),
-  };
-}
 
 test("a kind's views share one list and one watch, and each keeps only its own fields", async () => {
   const box = await cached();
@@ -101,7 +75,7 @@ test('after a 410 it lists again, and finds deletions and replacements by diff',
   expect(box.lists()).toHaveLength(2);
 });
 
-test('a reset watch resumes where it was, with no list, and wakes no reader of unchanged state', async () => {
+test('a reset watch lists again, and wakes no reader of unchanged state', async () => {
   const box = await cached();
   await box.list(Colours);
   const wakes = [];
@@ -113,11 +87,11 @@ test('a reset watch resumes where it was, with no list, and wakes no reader of u
   box.proxy.resetConnections({ watch: true });
   await box.create(ConfigMap, 'a', { data: { colour: 'red' } });
   await box.expectColours().toEqual(['red']);
-  expect([box.lists().length, wakes]).toEqual([1, []]);
+  expect([box.lists().length, wakes]).toEqual([2, []]);
 });
 
-test('a quiet watch resumes from its bookmark', async () => {
-  const box = await cached({ watchTimeoutSeconds: 3 });
+test('a quiet watch resumes from its bookmark, with no other request', async () => {
+  const box = await cached({ watchTimeoutSeconds: 4 });
   const elsewhere = await sandbox();
   await box.list(Colours);
   const { metadata } = await elsewhere.create(ConfigMap, 'noise');
@@ -125,6 +99,20 @@ test('a quiet watch resumes from its bookmark', async () => {
     .poll(() => Number(box.watches().at(-1).query.resourceVersion))
     .toBeGreaterThanOrEqual(Number(metadata.resourceVersion));
   expect(box.lists()).toHaveLength(1);
+});
+
+test('a step of the wall clock does not make a routine end look like a break', async () => {
+  const box = await cached({ watchTimeoutSeconds: 1 });
+  const stop = new AbortController();
+  const options = { namespace: box.namespace, timeoutSeconds: 1, signal: stop.signal };
+  const types = [];
+  onTestFinished(() => void vi.useRealTimers());
+  for await (const { type } of watcher(box.client, ConfigMap, options)) {
+    if (type.startsWith('LIST')) continue;
+    if (types.push(type) === 2) stop.abort();
+    else vi.setSystemTime(Date.now() - 60_000);
+  }
+  expect(types).toEqual(['CONNECTED', 'CONNECTED']);
 });
 
 test('a connection that dies silently is noticed and replaced', async () => {
@@ -147,7 +135,7 @@ test('a watch that dies as it opens is given no longer than one that dies later'
 test('by default a watch asks for bookmarks, and is short enough to notice a death within 45 s', async () => {
   const box = await cached();
   await box.list(Colours);
-  const [{ query }] = box.watches();
+  const { query } = box.watches().at(-1);
   expect(query.allowWatchBookmarks).toBe('true');
   expect(Number(query.timeoutSeconds)).toBeLessThanOrEqual(35);
 });
@@ -225,7 +213,7 @@ test('a 410 that ends an outage is a passing break, and does not inherit its bac
   const breaks = [];
   const options = { namespace: box.namespace, signal: stop.signal };
   for await (const { type, error } of watcher(box.client, ConfigMap, options)) {
-    if (error) breaks.push(`${error.code} ${type}`);
+    if (error?.code) breaks.push(`${error.code} ${type}`);
     if (type === 'CONNECTED') stop.abort();
   }
   expect(breaks.slice(3)).toEqual(['403 FAILED', '410 INTERRUPTED']);
