@@ -40,6 +40,7 @@ export class Draft {
   #pendingPremises: Premise[] = [];
   #refusedFields: string[] = [];
   #wasEditedMeanwhile = false;
+  #hasFailedToSave = false;
 
   constructor(stored: KubeObject, setting: DraftSetting) {
     const { kind, conditions } = setting.controller;
@@ -88,7 +89,12 @@ export class Draft {
     this.#requireAllowedEdits();
     this.conditions.restore();
     const given = this.#premises;
-    await this.#send(this.object, { ...terms, given: given.length > 0 ? given : undefined });
+    try {
+      await this.#send(this.object, { ...terms, given: given.length > 0 ? given : undefined });
+    } catch (error) {
+      this.#hasFailedToSave = true;
+      throw error;
+    }
     this.#pendingPremises = this.#pendingPremises.filter((premise) => !given.includes(premise));
   }
 
@@ -121,7 +127,8 @@ export class Draft {
 
   /** Saves what the last run left, since the reconciler takes all that is on its draft for stored. */
   async saveInherited(terms: Terms): Promise<void> {
-    if (this.#inherited.length === 0) return;
+    // A reconciler that goes on after a failed save knows better.
+    if (this.#inherited.length === 0 || this.#hasFailedToSave) return;
     const changes = this.unsavedStatus.filter((change) => this.#isInherited(change));
     if (changes.length > 0) await this.#send(this.#savedWith(changes), terms);
   }

@@ -71,6 +71,20 @@ test('a record that could not be saved is stored before the action that it must 
   expect(landed()[0].body).toContain('about to act');
 });
 
+test('what was kept holds up no write of a run that has seen its own save fail', async () => {
+  const box = await sandbox();
+  box.proxy.answer({ path: '/widgets/w/status' }, { status: 503 });
+  await box.create(Widget, 'w');
+  let runs = 0;
+  const reconcile = async ({ status, metadata: { name } }, ctx) => {
+    status.seen = 'never stored';
+    await ctx.save().catch(() => {});
+    if (++runs > 1) await ctx.apply(manifest(ConfigMap, { metadata: { name } }));
+  };
+  await box.start(controller(Widget, { reconcile }));
+  await expect.poll(() => box.writes().filter(({ status }) => status < 300)).not.toHaveLength(0);
+});
+
 test("what was kept does not overwrite another writer's newer value", async () => {
   const box = await sandbox();
   const down = box.proxy.answer({ path: '/widgets/w/status' }, { status: 503 });
