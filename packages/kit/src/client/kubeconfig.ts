@@ -1,6 +1,5 @@
 // What a kubeconfig context means for a connection.
 import { createPrivateKey, X509Certificate } from 'node:crypto';
-import tty from 'node:tty';
 import { valueAt } from '../api/json.ts';
 import type { Connection } from './connection.ts';
 import {
@@ -115,7 +114,7 @@ function isReadable(field: string, content: string): boolean {
 function pluginOf(exec: Section, cluster: Section, ca: string | undefined): ExecPlugin {
   const command = exec.required('command');
   const mode = exec.text('interactiveMode');
-  const interactive = mode !== 'Never' && tty.isatty(0);
+  const interactive = mode !== 'Never' && process.getBuiltinModule('node:tty').isatty(0);
   if (mode === 'Always' && !interactive) {
     throw exec.error('has interactiveMode Always, but standard input is not a terminal');
   }

@@ -1,7 +1,7 @@
 // Status can hold the only record of something outside the cluster, so it outlives a failed run.
 import { entry, isRecord, jsonEqual, listAt, setValueAt, textAt, valueAt } from '../api/json.ts';
 import type { KubeObject } from '../api/object.ts';
-import { ApiError } from '../client/errors.ts';
+import { ApiError, InexactInteger } from '../client/errors.ts';
 
 /** A field of status that a run has changed, and the server does not have yet. */
 export interface StatusChange {
@@ -36,8 +36,9 @@ export function replay(changes: readonly StatusChange[], object: KubeObject): St
 
 /** The changes for which the server refused a save. If it names none, it may be any of them. */
 export function refusedBy(error: unknown, changes: readonly StatusChange[]): StatusChange[] {
-  if (!(error instanceof ApiError) || ![400, 403, 413, 422].includes(error.code)) return [];
-  const causes = listAt(error.details, ['causes']).map((cause) => textAt(cause, ['field']));
+  const isRefusal = error instanceof ApiError && [400, 403, 413, 422].includes(error.code);
+  if (!isRefusal && !(error instanceof InexactInteger)) return [];
+  const causes = listAt(error, ['details', 'causes']).map((cause) => textAt(cause, ['field']));
   const named = [...[error.message, ...causes].join(' ').matchAll(/\bstatus\.(\w+)/g)];
   const refused = changes.filter(({ field }) => named.some(([, name]) => name === field));
   return refused.length > 0 ? refused : [...changes];

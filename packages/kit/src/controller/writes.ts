@@ -10,6 +10,7 @@ import {
   type Reference,
 } from '../api/object.ts';
 import type { WriteOptions } from '../client/options.ts';
+import { serialize } from '../client/serialize.ts';
 import { edit, edited, type Edit } from '../patch/edit.ts';
 import type { PatchClient, PatchResult } from '../patch/guarded-write.ts';
 import { sendConfirmed } from './confirm.ts';
@@ -74,7 +75,7 @@ export class Sender {
   async apply(given: Manifest, terms: Terms & Applying): Promise<KubeObject> {
     const { cache, writer } = this.#runtime;
     const object = await this.#asChild(given, terms);
-    const text = JSON.stringify(object);
+    const text = serialize(object);
     const { name = '', namespace, ownerReferences } = object.metadata;
     const address = { ...object, metadata: { name, namespace } };
     const cached = cache.peek(address);

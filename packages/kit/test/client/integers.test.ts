@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { InexactInteger } from '../../src/client/index.ts';
+import { controller } from '../../src/index.ts';
 import { edit } from '../../src/patch/index.ts';
+import { sandbox, Widget } from '../support/widgets.ts';
 import { clientFor, cluster, crdWith, install, uniqueName } from './support.ts';
 
 const namespace = await cluster.createNamespace();
@@ -13,7 +15,7 @@ const fresh = (spec) => ({
   spec,
 });
 const pathOf = ({ metadata }) =>
-  `/apis/fields.example.com/v1/namespaces/${namespace}/ledgers/${metadata.name}`;
+  `/apis/fields.example.com/v1/namespaces/${metadata.namespace}/ledgers/${metadata.name}`;
 const storedSpec = async (object) =>
   /.*"spec":(.*)\}/.exec(await cluster.kubectl(['get', '--raw', pathOf(object)]))[1];
 
@@ -65,4 +67,34 @@ test.each(['create', 'apply'])('%s writes a bigint exactly', async (verb) => {
   expect(await storedSpec(object)).toBe(
     `{"disks":[9223372036854775807,-9223372036854775808],"id":${HUGE},"note":"${HUGE}"}`,
   );
+});
+
+test("a huge integer in a draft's status fails the run, whose condition names it", async () => {
+  const box = await sandbox();
+  await box.create(Widget, 'w');
+  const reconcile = ({ status }, ctx) => {
+    Object.assign(status, { seen: 'kept', copied: JSON.parse(HUGE) });
+    ctx.conditions.set('Ready', true, 'AsExpected');
+  };
+  await box.start(controller(Widget, { conditions: ['Ready'], reconcile }));
+  const message = expect.stringContaining('status.copied is too large an integer');
+  await box
+    .expectWidget('w')
+    .toMatchObject({ status: { seen: 'kept', conditions: [{ message }] } });
+});
+
+test('a controller can apply a child that holds a bigint', async () => {
+  await setUp();
+  const box = await sandbox();
+  const child = fresh({ id: BigInt(HUGE) });
+  child.metadata.namespace = box.namespace;
+  await box.create(Widget, 'w');
+  await box.start(
+    controller(Widget, {
+      reconcile: async (_, ctx) => {
+        await ctx.apply(child);
+      },
+    }),
+  );
+  await expect.poll(() => storedSpec(child).catch(String)).toBe(`{"id":${HUGE}}`);
 });

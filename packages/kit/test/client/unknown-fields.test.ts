@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
 import { waitFor } from '@deckhands/testkit';
 import { describe, expect, test } from 'vitest';
-import { base64, clientFor, cluster, crdWith, install, uniqueName } from './support.ts';
+import { base64, clientFor, cluster, configMap, crdWith, install, uniqueName } from './support.ts';
 
 const namespace = await cluster.createNamespace();
 const text = { type: 'string' };
@@ -71,4 +71,11 @@ test('an object can be written after its CRD has dropped a field that it was sto
   expect((await client.patch(patched, { merge: { spec } })).spec).toEqual(spec);
   const read = await client.get({ group: 'fields.example.com', kind: 'Relic' }, updated.metadata);
   expect((await client.update({ ...read, spec: { ...read['spec'], ...spec } })).spec).toEqual(spec);
+});
+
+test('an apply refuses an unknown field even where dropping is asked for', async () => {
+  const applied = (await clientFor()).apply(configMap(namespace, typo), {
+    fieldValidation: 'Warn',
+  });
+  await expect(applied).rejects.toThrow('.tpyo: field not declared');
 });
