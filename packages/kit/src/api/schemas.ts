@@ -95,12 +95,12 @@ export const kindFields: { apiVersion: z.ZodString; kind: z.ZodString } = {
   apiVersion: z
     .string()
     .max(317)
-    .regex(/^([a-z0-9][-a-z0-9.]*\/)?[a-z][-a-z0-9]*$/)
+    .regex(/^([a-z0-9][-a-z0-9.]*\/)?[a-z][-a-z0-9]*$/, 'must be such as v1 or apps/v1')
     .describe('The group and version, such as apps/v1.'),
   kind: z
     .string()
     .max(63)
-    .regex(/^[A-Za-z][-A-Za-z0-9]*$/)
+    .regex(/^[A-Za-z][-A-Za-z0-9]*$/, 'must be a kind such as Deployment')
     .describe('The kind, such as Deployment.'),
 };
 

@@ -48,6 +48,15 @@ async function objectsIn(text: string): Promise<FileObject[]> {
 }
 
 async function documentsIn(text: string): Promise<unknown[]> {
+  try {
+    // JSON is YAML too, but a whole cluster's takes the YAML parser many seconds.
+    return [JSON.parse(text) as unknown];
+  } catch {
+    return yamlDocumentsIn(text);
+  }
+}
+
+async function yamlDocumentsIn(text: string): Promise<unknown[]> {
   const { parseAllDocuments, Schema } = await import('yaml');
   // Kubernetes takes `yes` and `0644` as YAML 1.1 does, but leaves its dates and times as text.
   const older = new Schema({ schema: 'yaml-1.1' }).tags.filter(
