@@ -74,7 +74,8 @@ test('--wait follows changes, outlasts an outage, and says each step once', asyn
   const child = await box.waiting('--wait');
   await box.flip('halfway');
   await expect.poll(() => child.output).toContain('halfway');
-  const outage = box.proxy.answer({ path: /secrets/ }, { status: 500 });
+  // A gateway's page, which the client does not retry by itself.
+  const outage = box.proxy.answer({ path: /secrets/ }, { status: 400, body: 'No upstream' });
   await box.flip('up');
   await expect.poll(() => outage.hits.filter(({ open }) => !open)).not.toEqual([]);
   outage.clear();
