@@ -6,6 +6,7 @@ import type { Kind } from '../api/kind.ts';
 import type { KubeObject } from '../api/object.ts';
 import type { Client } from '../client/client.ts';
 import type { ListOptions, WatchOptions } from '../client/options.ts';
+import type { RequestOptions } from '../client/transport.ts';
 import { onAbort } from '../client/waiting.ts';
 import { usualWatchSeconds, type WatchEvent } from '../client/watch-stream.ts';
 import { isNewer } from './versions.ts';
@@ -115,7 +116,7 @@ export class WatchChain<T extends KubeObject> {
       signal,
       resourceVersion: this.#version,
       timeoutSeconds,
-      timeoutMs: this.#openTimeoutMs(),
+      ...this.#deadline(),
     });
     const gapMs = performance.now() - this.#dueAt;
     if (gapMs > this.#longestGapMs) throw new WatchGap('The watch opened too late to resume');
@@ -141,7 +142,7 @@ export class WatchChain<T extends KubeObject> {
   async #latestVersion(): Promise<string> {
     // Without the selector, the server need not search for a match.
     const { selector: _, ...options } = this.#options;
-    const one = { ...options, pageSize: 1, metadataOnly: true, timeoutMs: this.#openTimeoutMs() };
+    const one = { ...options, pageSize: 1, metadataOnly: true, ...this.#deadline() };
     for await (const { resourceVersion } of this.#client.pages(this.#kind, one)) {
       if (!isNewer(this.#version, resourceVersion)) return resourceVersion;
       break;
@@ -150,7 +151,8 @@ export class WatchChain<T extends KubeObject> {
     throw new Error("The server's resourceVersions have gone back");
   }
 
-  #openTimeoutMs(): number {
-    return Math.min(OPEN_TIMEOUT_MS, 2000 * (this.#options.timeoutSeconds ?? Infinity));
+  #deadline(): RequestOptions {
+    const timeoutMs = Math.min(OPEN_TIMEOUT_MS, 2000 * (this.#options.timeoutSeconds ?? Infinity));
+    return { timeoutMs, waitsForSignIn: true };
   }
 }
