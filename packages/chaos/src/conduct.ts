@@ -1,6 +1,7 @@
 // What every operator must do, whatever its job. These are judged on its requests and logs.
 import { textAt } from '@deckhands/kit';
 import type { ProxiedRequest } from '@deckhands/testkit';
+import { eraOf } from './history/history.ts';
 import type { Replica } from './replica.ts';
 import type { Rig } from './rig.ts';
 
@@ -28,12 +29,15 @@ export function misconductIn(rig: Rig): string[] {
 function writesWithoutLease({ replicas, history, isElection, isWrite }: Rig): string[] {
   const versionOf = ({ reply = '{}' }: ProxiedRequest): number =>
     Number(textAt(JSON.parse(reply), ['metadata', 'resourceVersion']));
+  const inOrder = (a: ProxiedRequest, b: ProxiedRequest): number =>
+    eraOf(a.endedAt, history.restores) - eraOf(b.endedAt, history.restores) ||
+    versionOf(a) - versionOf(b);
   const claims = replicas
     .flatMap((replica) =>
       replica.proxy.matching(isElection).map((request) => ({ replica, request })),
     )
     .filter(({ request }) => request.reply && (request.status ?? 500) < 300)
-    .toSorted((a, b) => versionOf(a.request) - versionOf(b.request));
+    .toSorted((a, b) => inOrder(a.request, b.request));
 
   return replicas.flatMap((writer) =>
     writer.proxy

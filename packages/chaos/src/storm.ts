@@ -75,10 +75,10 @@ export async function storm(rig: Rig, bystander: Bystander): Promise<string[]> {
 }
 
 /** Has the users finish under one more fault, and returns its name. */
-export async function finish(rig: Rig): Promise<string> {
+export async function finish(rig: Rig, backup: string): Promise<string> {
   const [name, fault] = rig.random.fork('parting').pick(Object.entries(PARTING_FAULTS)) ?? [];
   rig.note(`FAULT: ${name}`);
-  await fault?.(rig, () => insist('the users to finish', rig.play.finish));
+  await fault?.(rig, () => insist('the users to finish', rig.play.finish), backup);
   return `fault: ${name}`;
 }
 

@@ -40,6 +40,7 @@ export async function runTrial(subject: Subject, seed: number): Promise<Trial> {
       history.changes,
       replicas.flatMap(({ proxy }) => proxy.requests).toSorted((a, b) => a.arrivedAt - b.arrivedAt),
       replicas.flatMap(({ freezes }) => freezes),
+      history.restores,
     );
     const { broken, held } = judge(steps, {
       ...play.invariants,
@@ -66,9 +67,12 @@ async function runCourse(rig: Rig, bystander: Bystander): Promise<Course> {
   const course: Course = { played: [], failures: [] };
   try {
     await converge(rig);
-    course.played.push(...(await ambush(rig)), ...(await storm(rig, bystander)));
+    course.played.push(...(await ambush(rig)));
+    // In the storm, a backup could hold a right or a CRD that was only meant to be gone for a moment.
+    const backup = await rig.cluster.snapshotEtcd();
+    course.played.push(...(await storm(rig, bystander)));
     await insist('the other writer to finish', () => bystander.withdraw(Infinity));
-    course.played.push(await finish(rig));
+    course.played.push(await finish(rig, backup));
     rig.note('The faults have stopped');
     course.convergenceMs = await converge(rig);
     await requireRest(rig);

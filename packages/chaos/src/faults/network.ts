@@ -24,6 +24,15 @@ export const WATCH_FAULTS: Deck = {
     const delay = random.between(500, 2500);
     return during(rig, 3500, (proxy) => proxy.delayEvents({}, delay));
   },
+  'watches cut, and slow to replay': async (rig, random) => {
+    const isWatch = { watch: true };
+    await during(rig, random.between(500, 1500), (proxy) => {
+      proxy.resetConnections(isWatch);
+      return proxy.answer(isWatch, { status: 503 });
+    });
+    const delay = random.between(500, 1500);
+    return during(rig, 2000, (proxy) => proxy.delayFirstEvents({}, delay));
+  },
   'events lost to a 410': (rig, random) =>
     during(rig, random.between(800, 2000), (proxy) => {
       const held = proxy.holdEvents();

@@ -5,9 +5,18 @@ type Objects = ReadonlyMap<string, AnyObject>;
 /** Every stored object, between one change and the next. Each is in its storage version. */
 export class Moment {
   readonly #byKind: ReadonlyMap<string, Objects>;
+  readonly #previous: Moment | undefined;
 
-  constructor(byKind: ReadonlyMap<string, Objects> = new Map()) {
+  constructor(byKind: ReadonlyMap<string, Objects> = new Map(), previous?: Moment) {
     this.#byKind = byKind;
+    this.#previous = previous;
+  }
+
+  /** Every moment that led to this one, and then this one. What a restore undid is not among them. */
+  lineage(): Moment[] {
+    const moments: Moment[] = [this];
+    for (let each = this.#previous; each; each = each.#previous) moments.push(each);
+    return moments.toReversed();
   }
 
   get(kind: Kind, key: Key): AnyObject | undefined {
@@ -24,7 +33,7 @@ export class Moment {
     const objects = new Map(this.#byKind.get(kind));
     if (isStored) objects.set(keyText(object.metadata), object);
     else objects.delete(keyText(object.metadata));
-    return new Moment(new Map(this.#byKind).set(kind, objects));
+    return new Moment(new Map(this.#byKind).set(kind, objects), this);
   }
 }
 

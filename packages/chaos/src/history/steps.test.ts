@@ -58,3 +58,9 @@ test('waiting to repeat a read widens the window, and waiting to repeat a write 
       .windowStart;
   expect([startAfter('GET'), startAfter('PATCH')]).toEqual([2300, 3400]);
 });
+
+test('a version that comes again after a restore belongs to the request that made it then', () => {
+  const changes = [...changesAt(100), ...changesAt(900)];
+  const requests = [patch(90, '1'), patch(890, '1')];
+  expect(stepsOf(changes, requests, [], [500]).map(({ request }) => request)).toEqual(requests);
+});

@@ -2,7 +2,7 @@
 import { listAt, textAt } from '@deckhands/kit';
 import type { ProxiedRequest } from '@deckhands/testkit';
 import type { Step } from '../scenario.ts';
-import type { Change } from './history.ts';
+import { eraOf, type Change } from './history.ts';
 
 /** A time during which the operator was kept from going on, by `performance.now()`. */
 export interface Stall {
@@ -19,14 +19,20 @@ export function stepsOf(
   changes: readonly Change[],
   requests: readonly ProxiedRequest[],
   freezes: readonly Stall[],
+  restores: readonly number[] = [],
 ): Step[] {
   const stalls = [...freezes, ...requests.flatMap(stallIn)];
   const authors = new Map(
-    requests.toReversed().flatMap((request) => resultsOf(request).map((id) => [id, request])),
+    requests
+      .toReversed()
+      .flatMap((request) =>
+        resultsOf(request).map((id) => [`${eraOf(request.endedAt, restores)} ${id}`, request]),
+      ),
   );
   return changes.map((change, index) => {
     const { uid, resourceVersion } = change.object.metadata;
-    const author = authors.get(`${uid}@${change.type === 'DELETED' ? '' : resourceVersion}`);
+    const id = `${uid}@${change.type === 'DELETED' ? '' : resourceVersion}`;
+    const author = authors.get(`${eraOf(change.at, restores)} ${id}`);
     // A write that changes nothing is answered with somebody else's change.
     const request = author && author.arrivedAt <= change.at ? author : undefined;
     return {

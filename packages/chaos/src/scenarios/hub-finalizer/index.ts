@@ -31,7 +31,7 @@ export const scenario: Scenario = {
         { kind: Config, conditions: false },
         { kind: Guard, conditions: true },
       ],
-      invariants: invariantsOf(stage.history),
+      invariants: invariantsOf(),
       unsettled,
     };
   },

@@ -1,19 +1,17 @@
 import { isTerminating, nameOf, type AnyObject } from '@deckhands/kit';
-import type { History } from '../../history/history.ts';
 import { isOf, type Moment } from '../../history/moment.ts';
 import type { Invariant, Step } from '../../scenario.ts';
 import { covers, dependentsThroughout, entriesOf, holds, selects, versionIn } from './manual.ts';
 import { Guard, GUARDS, Hub } from './objects.ts';
 
 /** What must be true of each of the operator's writes. */
-export function invariantsOf(history: History): Record<string, Invariant> {
+export function invariantsOf(): Record<string, Invariant> {
   /**
    * Every moment in which a hub has been held as it now is, be that alive or terminating. The reads
    * behind a write all come in that time, so what is true throughout it needs no window.
    */
   const whileHeld = (name: string, hub: AnyObject, end: Moment): Moment[] => {
-    const all = history.changes.map(({ before }) => before);
-    const moments = all.slice(0, all.indexOf(end) + 1);
+    const moments = end.lineage();
     const lastOther = moments.findLastIndex((moment) => {
       const then = versionIn(moment, hub);
       return !then || !holds(name, then) || isTerminating(then) !== isTerminating(hub);

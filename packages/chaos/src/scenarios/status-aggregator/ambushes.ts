@@ -1,13 +1,42 @@
 // Races that chance would rarely set up.
 import { pause, reference } from '@deckhands/kit';
+import { waitFor } from '@deckhands/testkit';
 import { STALE_MS, THROTTLED_UNTIL_STALE } from '../../faults/fault.ts';
 import type { Play, Stage } from '../../scenario.ts';
-import { API, ClusterAggregate, ClusterOperator, DNS, PLATFORM, RIVAL, SHOP } from './objects.ts';
-import { CYCLE, single, SOUND } from './sources.ts';
+import {
+  API,
+  ClusterAggregate,
+  ClusterOperator,
+  DNS,
+  PLATFORM,
+  RIVAL,
+  SHOP,
+  StatusAggregate,
+} from './objects.ts';
+import { CYCLE, single, SOUND, statusOf } from './sources.ts';
 import type { Users } from './users.ts';
 
-export function ambushesOf(users: Users, { user }: Stage): Play['ambushes'] {
+export function ambushesOf(users: Users, { user, history }: Stage): Play['ambushes'] {
   return {
+    async 'a part fails while its watch is cut, and the next is slow to replay'(_, proxies) {
+      const deployments = { path: '/deployments' };
+      const ready = (moment = history.now): string =>
+        statusOf(moment.get(StatusAggregate, SHOP), 'Ready');
+      const outages = proxies.map((proxy) => proxy.answer(deployments, { status: 403 }));
+      const delays = proxies.map((proxy) => proxy.delayFirstEvents(deployments, 500));
+      for (const proxy of proxies) proxy.resetConnections(deployments);
+      await waitFor('Ready to be Unknown', () => ready() === 'Unknown');
+      const since = history.changes.length;
+      await users.report(API, 0);
+      for (const fault of outages) fault.clear();
+      await waitFor('Ready to be False', () => ready() === 'False');
+      if (history.changes.slice(since).some(({ after }) => ready(after) === 'True')) {
+        throw new Error('Ready came back from Unknown to True, while a part was down');
+      }
+      for (const fault of delays) fault.clear();
+      await users.report(API, 2);
+    },
+
     async 'two parts fail unseen, one of them while a write is throttled'(_, proxies) {
       const faults = proxies.flatMap((proxy) => [
         proxy.holdEvents({ path: /\/(deployments|kustomizations)$/ }),

@@ -7,7 +7,7 @@ import type { Scenario } from '../../scenario.ts';
 import { actionsOf } from './actions.ts';
 import { ambushesOf } from './ambushes.ts';
 import { mistakesOn } from './end-state.ts';
-import { invariantsOver } from './invariants.ts';
+import { invariantsOf } from './invariants.ts';
 import {
   ClusterAggregate,
   ClusterOperator,
@@ -32,7 +32,7 @@ export const scenario: Scenario = {
   ],
 
   async setUp(stage) {
-    const { user, history } = stage;
+    const { user } = stage;
     const users = new Users(stage);
     const { metadata } = SETTINGS_ROLE;
     const rights = [
@@ -55,7 +55,7 @@ export const scenario: Scenario = {
       ambushes: ambushesOf(users, stage),
       removable: [kindOf(KUSTOMIZATION), ClusterOperator, StatusAggregate],
       shared: [...AGGREGATES, ClusterOperator].map((kind) => ({ kind, conditions: true })),
-      invariants: invariantsOver(history),
+      invariants: invariantsOf(),
       async unsettled(now) {
         await users.collectGarbage();
         const aggregates = AGGREGATES.flatMap((kind) => now.list(kind));

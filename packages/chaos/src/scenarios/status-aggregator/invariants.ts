@@ -3,13 +3,13 @@ import {
   controllerOf,
   getCondition,
   jsonEqual,
+  kindOf,
   listAt,
   nameOf,
   textAt,
   valueAt,
   type AnyObject,
 } from '@deckhands/kit';
-import type { History } from '../../history/history.ts';
 import { isOf } from '../../history/moment.ts';
 import type { Invariant, Step } from '../../scenario.ts';
 import {
@@ -29,13 +29,16 @@ export function versionOf(object: AnyObject | undefined, part = 'status'): numbe
   return Number(textAt(entry, ['value']) ?? textAt(entry, ['version']) ?? 0);
 }
 
-export function invariantsOver(history: History): Record<string, Invariant> {
+export function invariantsOf(): Record<string, Invariant> {
   /** The aggregate at the generation that its conditions describe. */
-  const judgedIn = ({ object }: Step): AnyObject => {
+  const judgedIn = ({ object, after }: Step): AnyObject => {
     const generation = getCondition(conditionsOf(object), 'Ready')?.observedGeneration;
     const isIt = ({ metadata }: AnyObject): boolean =>
       metadata.uid === object.metadata.uid && metadata.generation === generation;
-    return history.changes.find((change) => isIt(change.object))?.object ?? object;
+    const versions = after
+      .lineage()
+      .flatMap((each) => each.get(kindOf(object), object.metadata) ?? []);
+    return versions.find(isIt) ?? object;
   };
 
   return {
