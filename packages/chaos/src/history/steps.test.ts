@@ -16,6 +16,7 @@ function changesAt(...times) {
 
 const patch = (arrivedAt, resourceVersion, status = 200) => ({
   method: 'PATCH',
+  query: {},
   status,
   arrivedAt,
   endedAt: arrivedAt + 5,

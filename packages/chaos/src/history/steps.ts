@@ -10,7 +10,7 @@ export interface Stall {
   readonly to: number;
 }
 
-/** The second that a perishable write has, and half as much again for the read before it. */
+/** The half second for which an answer is shared, and the second for which a write may be held up. */
 const WINDOW_MS = 1500;
 const SLOW_REQUEST_MS = 200;
 
@@ -64,8 +64,10 @@ export function windowBefore(end: number, stalls: readonly Stall[]): number {
   return time - left;
 }
 
-function stallIn({ method, watch, status = 500, arrivedAt, endedAt }: ProxiedRequest): Stall[] {
-  if (watch || endedAt === undefined) return [];
+function stallIn(request: ProxiedRequest): Stall[] {
+  const { method, watch, query, status = 500, arrivedAt, endedAt } = request;
+  // The cache asks for one object between watches, and no write waits for that.
+  if (watch || query.limit === '1' || endedAt === undefined) return [];
   // A read that failed goes on, through the client's wait before it is sent again.
   const retryMs = status === 429 ? 1100 : status >= 500 ? 300 : 0;
   const to = endedAt + (method === 'GET' ? retryMs : 0);

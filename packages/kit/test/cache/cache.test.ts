@@ -94,11 +94,12 @@ test('a quiet watch resumes from its bookmark, with no other request', async () 
   const box = await cached({ watchTimeoutSeconds: 4 });
   const elsewhere = await sandbox();
   await box.list(Colours);
+  const before = box.proxy.requests.length;
   const { metadata } = await elsewhere.create(ConfigMap, 'noise');
   await expect
     .poll(() => Number(box.watches().at(-1).query.resourceVersion))
     .toBeGreaterThanOrEqual(Number(metadata.resourceVersion));
-  expect(box.lists()).toHaveLength(1);
+  expect(box.proxy.requests.slice(before).filter(({ watch }) => !watch)).toEqual([]);
 });
 
 test('a step of the wall clock does not make a routine end look like a break', async () => {

@@ -99,7 +99,7 @@ test('a watch that is refused is tried again without a list, until it opens', as
   startSlowly(box);
   box.answers();
   await expect.poll(() => refusal.hits.length).toBeGreaterThan(3);
-  expect(box.lists().filter(({ query }) => query.limit !== '1')).toHaveLength(1);
+  expect(box.lists()).toHaveLength(1);
   await box.turnRed();
   await box.expectRedFirst(refusal);
 });

@@ -3,7 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { ConfigMap } from '../../src/api/kinds/index.ts';
 import { controller, index, polled, view, whenSynced } from '../../src/index.ts';
 import { Colours, sandbox, Widget } from '../support/widgets.ts';
-import { cached } from './support.ts';
+import { cached, listsThrough } from './support.ts';
 
 const errorsIn = (box) => box.logged('Reconcile failed').map(({ err }) => err.message);
 const coloursIn = (field) => view(ConfigMap, ({ data }) => ({ colour: data?.[field] }));
@@ -61,8 +61,7 @@ test('an inline view fails by name, and its retries list nothing', async () => {
   expect(new Set(errorsIn(box))).toEqual(
     new Set(['A view of ConfigMap has a new function on every run; declare it at module level']),
   );
-  const lists = box.proxy.matching({ path: '/configmaps', watch: false });
-  expect(lists.filter(({ query }) => query.limit !== '1')).toHaveLength(2);
+  expect(listsThrough(box.proxy)).toHaveLength(2);
 });
 
 test('an inline source fails by name, and leaves nothing polling', async () => {

@@ -100,42 +100,41 @@ test('a cache notices a server that is behind it, though no watch broke or was l
   await expect.poll(() => colour()).toBe('restored');
 });
 
-test('a restore undoes writes whose replies come after it, and frees no Lease', async () => {
+test('a write whose reply comes after a restore has undone it does not stay in the cache', async () => {
   const options = { watchTimeoutSeconds: 1 };
-  const [written, deleted, standby] = [
-    await cached(options),
-    await cached(options),
-    await sandbox(),
-  ];
+  const [written, deleted] = [await cached(options), await cached(options)];
   for (const box of [written, deleted])
     await box.create(ConfigMap, 'a', { data: { colour: 'kept' } });
-  await standby.create(Lease, 'widgets', { spec: { holderIdentity: '' } });
   const snapshot = await cluster.snapshotEtcd();
-
   await advancePast((await versionOf(admin)) + 200);
   const reply = await paint(written, 'undone');
   const gone = await deleted.get(ConfigMap, 'a');
   await deleted.remove(ConfigMap, 'a');
-  await standby.patch(Lease, 'widgets', {
-    spec: { holderIdentity: 'other', leaseDurationSeconds: 3600, leaseTransitions: 1 },
-  });
-  await standby.start(controller(Widget, { reconcile() {} }), {
-    leaderElect: true,
-    leaderElectionNamespace: standby.namespace,
-    leaseDurationMs: 3000,
-  });
-  const looks = () =>
-    standby.proxy.matching({ path: '/leases/widgets' }).filter(({ status }) => status === 200)
-      .length;
-  await expect.poll(looks).toBeGreaterThan(1);
   await cluster.restoreEtcd(snapshot);
-  const looksBefore = looks();
 
   for (const box of [written, deleted]) await box.list(Colours);
   written.cache.recordWrite(reply);
   deleted.cache.recordDeletion(gone);
   expect([written.colours(), deleted.colours()]).toEqual([['undone'], []]);
   for (const box of [written, deleted]) await box.expectColours().toEqual(['kept']);
-  await expect.poll(looks).toBeGreaterThan(looksBefore + 1);
-  expect(standby.writes()).toEqual([]);
+});
+
+test('a Lease that only a restore has made vacant is left to its holder', async () => {
+  const box = await sandbox();
+  await box.create(Lease, 'widgets', { spec: { holderIdentity: '' } });
+  const snapshot = await cluster.snapshotEtcd();
+  await box.patch(Lease, 'widgets', {
+    spec: { holderIdentity: 'other', leaseDurationSeconds: 3600, leaseTransitions: 1 },
+  });
+  await box.start(controller(Widget, { reconcile() {} }), {
+    leaderElect: true,
+    leaderElectionNamespace: box.namespace,
+    leaseDurationMs: 3000,
+  });
+  const looks = () =>
+    box.proxy.matching({ path: '/leases/widgets' }).filter(({ status }) => status === 200).length;
+  await expect.poll(looks).toBeGreaterThan(1);
+  await cluster.restoreEtcd(snapshot);
+  await expect.poll(looks).toBeGreaterThan(looks() + 1);
+  expect(box.writes()).toEqual([]);
 });

@@ -2,6 +2,10 @@ import { expect, onTestFinished } from 'vitest';
 import { Cache, connect, Tracker, whenSynced } from '../../src/index.ts';
 import { Colours, sandbox } from '../support/widgets.ts';
 
+/** Whole lists, without the requests for one object by which the cache asks for a version. */
+export const listsThrough = (proxy) =>
+  proxy.matching({ path: '/configmaps', watch: false }).filter(({ query }) => query.limit !== '1');
+
 export async function cached(options = {}) {
   const box = await sandbox();
   const client = await connect({ kubeconfig: box.proxy.kubeconfig });
@@ -30,7 +34,7 @@ export async function cached(options = {}) {
     cache,
     list: (readable) => whenSynced((tracker) => cache.list(readable, query, tracker)),
     expectColours: () => expect.poll(() => colours()),
-    lists: () => box.proxy.matching({ path: '/configmaps', watch: false }),
+    lists: () => listsThrough(box.proxy),
     watches: () => box.proxy.matching({ path: '/configmaps', watch: true }),
   };
 }
