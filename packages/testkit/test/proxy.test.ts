@@ -146,13 +146,16 @@ test.each([
   await expect.poll(() => seen.events).toEqual(['a', 'b']);
 });
 
-test('a delayed event arrives by itself, also on a later watch', async () => {
-  const fault = proxy.delayEvents({}, 50);
-  const seen = await watch();
-  await cluster.request(maps, named('a'));
-  await expect.poll(() => seen.events).toEqual(['a']);
-  expect(fault.hits).toHaveLength(1);
-});
+test.each(['delayEvents', 'delayFirstEvents'])(
+  'under %s, an event of a later watch arrives by itself',
+  async (delay) => {
+    const fault = proxy[delay]({}, 50);
+    const seen = await watch();
+    await cluster.request(maps, named('a'));
+    await expect.poll(() => seen.events).toEqual(['a']);
+    expect(fault.hits).toHaveLength(1);
+  },
+);
 
 test("a later watch's first events wait behind its headers, and an open watch is left alone", async () => {
   const earlier = await watch('victim');
@@ -163,14 +166,6 @@ test("a later watch's first events wait behind its headers, and an open watch is
   expect(later.events).toEqual([]);
   fault.clear();
   await expect.poll(() => later.events).toEqual(['a']);
-});
-
-test('delayed first events arrive by themselves', async () => {
-  const fault = proxy.delayFirstEvents({}, 50);
-  const seen = await watch();
-  await cluster.request(maps, named('a'));
-  await expect.poll(() => seen.events).toEqual(['a']);
-  expect(fault.hits).toHaveLength(1);
 });
 
 test('a frozen idle connection swallows its next request, while new connections work', async () => {
