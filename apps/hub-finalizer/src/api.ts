@@ -3,6 +3,7 @@ import {
   conditions,
   defineKind,
   duration,
+  inField,
   keyedBy,
   kindFields,
   labelSelector,
@@ -12,7 +13,9 @@ import {
   qualifiedName,
   withRules,
   type Context,
+  type DraftOf,
   type Frozen,
+  type KubeObject,
   type ObjectOf,
   type ValidationRule,
 } from '@deckhands/kit';
@@ -24,8 +27,6 @@ export const OPERATOR_NAME = 'hub-finalizer';
 export const MAX_LISTED_TARGETS = 20;
 /** How many blockers a target's status lists, and how many finalizers of each. */
 export const MAX_LISTED_BLOCKERS = 5;
-/** The wait when the server and the cache disagree, or someone recreates what is deleted. */
-export const SETTLING_MS = 1000;
 
 const notAGuard: ValidationRule = {
   rule: "!(self.kind == 'DeletionGuard' && self.apiVersion.startsWith('deckhands.dev/'))",
@@ -55,7 +56,7 @@ const narrows = (selector: string): string =>
     .map((tests) => `(has(self.${selector}) && has(${tests}) && size(${tests}) > 0)`)
     .join(' || ');
 
-const rule = withRules(
+const entry = withRules(
   z.object({
     name: namespaceName.describe('Names this entry in status and Events.'),
     ...kindFields,
@@ -95,7 +96,7 @@ const rule = withRules(
 );
 
 // Compiling is slow, and few expressions are remembered.
-const rules = withRules(z.array(rule).min(1).max(32), {
+const entries = withRules(z.array(entry).min(1).max(32), {
   rule: 'self.map(each, has(each.match) ? size(each.match) : 0).sum() <= 16384',
   message: 'the match expressions may have 16384 characters in all',
 });
@@ -119,7 +120,7 @@ const timeout = z.object({
 const spec = withRules(
   z.object({
     target: target.describe('What to keep.'),
-    dependents: keyedBy(rules, 'name').describe(
+    dependents: keyedBy(entries, 'name').describe(
       'What must go first. An object counts if it passes every test of any one entry.',
     ),
     mode: z
@@ -203,12 +204,24 @@ export const DeletionGuard = defineKind({
     conditionColumn('Stalled'),
   ],
 });
-export type DeletionGuard = ObjectOf<typeof DeletionGuard>;
+/** A guard as a run edits it. */
+export type GuardDraft = DraftOf<ObjectOf<typeof DeletionGuard>>;
 
 /** A stored spec, unless it does not fit the schema, as on an older or looser CRD. */
 export function validSpec(stored: unknown): Guard['spec'] | undefined {
   return spec.safeParse(stored).data;
 }
+
+/** What is left of a guard whose spec does not fit the schema: enough to find its marks. */
+export function withMarksOnly({ metadata, spec: stored }: Guard): Guard {
+  const kind = z.object({ apiVersion: z.string(), kind: z.string() });
+  const marks = z.object({ target: kind, finalizer: z.string().optional() });
+  const known = inField('spec', () => marks.parse(stored));
+  return { metadata, spec: { ...known, dependents: [], mode: 'Finalizer', attach: 'Always' } };
+}
+
+/** A target or dependent. Its resourceVersion is blank, so that heartbeats wake nobody. */
+export type SeenObject = Frozen<KubeObject>;
 
 /** As much of a guard as its rules need. */
 export interface Guard {
@@ -220,7 +233,7 @@ export interface Guard {
   readonly spec: Frozen<z.output<typeof spec>>;
 }
 /** One entry of `spec.dependents`. */
-export type Rule = Guard['spec']['dependents'][number];
+export type Entry = Guard['spec']['dependents'][number];
 /** One entry of `status.targets`. */
 export type TargetStatus = z.output<typeof targetStatus>;
 /** One entry of a target's `blockers`. */
@@ -232,11 +245,5 @@ export const PHASES: readonly Phase[] = targetStatus.shape.phase.options;
 
 /** The conditions of a guard. */
 export const CONDITIONS = ['Ready', 'Blocking', 'Stalled'] as const;
-/** What one pass over a guard can do. */
+/** What one run of a guard can do. */
 export type GuardContext = Context<(typeof CONDITIONS)[number]>;
-
-/** Something wrong, in the form that a condition takes. */
-export interface Problem {
-  readonly reason: string;
-  readonly message: string;
-}

@@ -1,8 +1,8 @@
 import { operator } from '@deckhands/kit';
 import pkg from '../package.json' with { type: 'json' };
 import { OPERATOR_NAME } from './api.ts';
+import { releaseTargets } from './commands/release.ts';
 import { guards } from './controller.ts';
-import { releaseTargets } from './release.ts';
 
 /** The hub-finalizer operator. */
 export const hubFinalizer = operator({

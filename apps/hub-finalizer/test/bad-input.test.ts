@@ -3,7 +3,9 @@ import { ownerReference } from '@deckhands/kit';
 import { describe } from 'vitest';
 import {
   eventOn,
+  finalizersOf,
   gone,
+  HUB,
   inPhase,
   isUntouched,
   read,
@@ -85,6 +87,28 @@ describe.concurrent('a guard', () => {
     expect(new Set(proxy.matching({ path: /owner-.*v1$/ }).map(({ path }) => path)).size).toBe(15);
     await remove(part);
     await gone(hub);
+  });
+
+  test('marks a new target while the kinds of such owners are still being asked about', async ({
+    world,
+    hub,
+    expect,
+  }) => {
+    const ownerReferences = Array.from({ length: 15 }, (_, index) => ({
+      apiVersion: `slow-${index}.example.com/v1`,
+      kind: 'Owner',
+      name: 'owner',
+      uid: `uid-${index}`,
+    }));
+    await world.part('part', { ownerReferences });
+    const proxy = await world.startProxied();
+    await world.holding({ target: { ...HUB, namespace: world.namespace, selector: {} } });
+
+    const slow = proxy.holdRequest({ path: '/apis/slow-' });
+    await remove(hub);
+    await expect.poll(() => slow.hits).not.toHaveLength(0);
+    const next = await world.hub('next');
+    await expect.poll(() => finalizersOf(next)).toEqual([world.ours]);
   });
 
   test('does not call a target guarded if the server drops the finalizer', async ({

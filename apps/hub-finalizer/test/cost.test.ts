@@ -99,6 +99,22 @@ test('many targets share one list, and a settled guard writes nothing', async ({
   expect(lists).toBeLessThanOrEqual(3 + (Date.now() - began) / 1000);
 });
 
+test.for([
+  [2, 2],
+  [51, 1],
+] as const)(
+  'an entry with %i namespaces takes %i live lists',
+  async ([count, lists], { world, hub, expect }) => {
+    await world.part();
+    const proxy = await world.startProxied();
+    await world.holding({ dependents: [{ ...world.parts, namespaces: names(count) }] });
+    const before = proxy.matching({ path: '/parts', watch: false }).length;
+    await remove(hub);
+    await gone(hub);
+    expect(proxy.matching({ path: '/parts', watch: false })).toHaveLength(before + lists);
+  },
+);
+
 test('deletes that keep failing are not all tried', async ({ world, hub, expect }) => {
   await settleEach(names(100), (name) => world.part(name));
   const proxy = await world.proxy();

@@ -1,9 +1,11 @@
 // No finalizer or label of ours is ever stranded, and none of anybody else's is removed.
+import { waitFor } from '@deckhands/testkit';
 import { describe } from 'vitest';
 import { stringify } from 'yaml';
 import { hubFinalizer } from '../src/operator.ts';
 import { crdFor } from './kinds.ts';
 import {
+  annotate,
   cluster,
   eventOn,
   finalizersOf,
@@ -303,4 +305,38 @@ describe.concurrent('a guard', () => {
     const gadget = await world.make(kind, 'hub');
     await expect.poll(() => finalizersOf(gadget)).toEqual([world.ours]);
   });
+});
+
+// It changes the CRD, so runs alone.
+test('a deleted guard whose spec no longer fits the schema lets go, except in mid-drain', async ({
+  world,
+  expect,
+  onTestFinished,
+}) => {
+  const [idle, draining] = [await world.hub('idle'), await world.hub('draining')];
+  const part = await world.part();
+  await world.start();
+  const guard = await world.guard({
+    target: { ...HUB, namespace: world.namespace, selector: {} },
+    finalizer: CUSTOM(world.namespace),
+  });
+  await expect.poll(async () => (await read(guard)).status?.held).toBe(2);
+  const [crd] = await hubFinalizer.crds();
+  const install = (maximum: number) =>
+    cluster.installCrds(stringify(crd).replace('maximum: 1000', `maximum: ${maximum}`));
+  await install(2000);
+  onTestFinished(() => install(1000));
+  const dependents = [{ ...world.parts, policy: 'Delete', wave: 2000 }];
+  await waitFor('the looser CRD to be served', () => patch(guard, { spec: { dependents } }));
+  await withReason(guard, 'Ready', 'InvalidSpec');
+
+  await remove(draining);
+  await remove(guard);
+  await withReason(guard, 'Stalled', 'InvalidSpec');
+  await expect.poll(() => marksOn(idle)).toEqual([]);
+  expect(await finalizersOf(draining)).toEqual([CUSTOM(world.namespace)]);
+
+  await annotate(draining, { 'deckhands.dev/force-release': 'true' });
+  await Promise.all([gone(draining), gone(guard)]);
+  expect(await isUntouched(part)).toBe(true);
 });

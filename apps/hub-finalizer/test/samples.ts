@@ -1,11 +1,12 @@
 // Objects for the unit tests.
-import type { Guard, Rule } from '../src/api.ts';
-import type { Observed } from '../src/views.ts';
+import type { Outcome } from '../src/act/outcome.ts';
+import type { Entry, Guard, SeenObject } from '../src/api.ts';
+import type { Dependents } from '../src/observe/observed.ts';
 
 export const CREATED = '2026-01-01T00:00:00Z';
 export const DELETED = '2026-01-02T00:00:00Z';
 
-export function anObject(name: string, metadata = {}, rest = {}): Observed {
+export function anObject(name: string, metadata = {}, rest = {}): SeenObject {
   return {
     apiVersion: 'example.com/v1',
     kind: 'Part',
@@ -20,7 +21,7 @@ export function anObject(name: string, metadata = {}, rest = {}): Observed {
   };
 }
 
-export function aRule(fields: Partial<Rule> = {}): Rule {
+export function anEntry(fields: Partial<Entry> = {}): Entry {
   return {
     name: 'parts',
     apiVersion: 'example.com/v1',
@@ -36,10 +37,14 @@ export function aGuard(spec: Partial<Guard['spec']> = {}, metadata = {}): Guard 
     metadata: { name: 'g', creationTimestamp: CREATED, ...metadata },
     spec: {
       target: { apiVersion: 'example.com/v1', kind: 'Hub', name: 'hub' },
-      dependents: [aRule()],
+      dependents: [anEntry()],
       mode: 'Finalizer',
       attach: 'Always',
       ...spec,
     },
   };
+}
+
+export function aDraining(object: SeenObject, dependents?: Dependents): Outcome {
+  return { guard: aGuard(), object, dependents, isSelected: true, phase: 'Draining', because: '' };
 }

@@ -1,0 +1,26 @@
+import { jsonEqual, type EditOptions } from '@deckhands/kit';
+import type { GuardContext } from '../api.ts';
+import type { TargetDecision } from '../decide/index.ts';
+import { isDraining, isHeld, isMarked, mark, unmark } from '../observe/marks.ts';
+import { targetView } from '../observe/targets.ts';
+import { notTaken, type Outcome } from './outcome.ts';
+
+/** Adds or removes a guard's marks, unless the target changes first. */
+export async function changeMarks(
+  ctx: GuardContext,
+  decision: TargetDecision,
+  options: EditOptions,
+): Promise<Outcome> {
+  const { guard, object, action, phase, because } = decision;
+  const change = action === 'mark' ? mark : unmark;
+  const { outcome, object: stored } = await ctx.edit(
+    object,
+    (draft) => jsonEqual(targetView(guard).project(draft), object) && change(draft, guard),
+    { ...options, because },
+  );
+  if (outcome === 'unchanged') return notTaken(decision);
+  if (stored && (action === 'mark' ? !isHeld(stored, guard) : isMarked(stored, guard))) {
+    throw new Error('the server accepted the change and undid it. Look for a mutating webhook');
+  }
+  return { ...decision, phase: stored && phase, isReleased: isDraining(object, guard) };
+}

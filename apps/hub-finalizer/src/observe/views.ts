@@ -1,0 +1,47 @@
+// What is kept of targets and dependents, whose kinds are known only at run time.
+import { kindOf, metadataView, view, type Reads, type Reference, type View } from '@deckhands/kit';
+import { DeletionGuard, validSpec, type Guard, type SeenObject } from '../api.ts';
+
+type KindName = Pick<Reference, 'apiVersion' | 'kind'>;
+
+// It repeats the whole object, a Secret's data included.
+const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
+/** Whether a kind is the built-in Secret. */
+export function isSecret({ apiVersion, kind }: KindName): boolean {
+  return apiVersion === 'v1' && kind === 'Secret';
+}
+
+function metadataOf({ apiVersion, kind, metadata }: SeenObject): SeenObject {
+  const { managedFields: _, annotations, ...rest } = metadata;
+  const kept = Object.entries(annotations ?? {}).filter(([key]) => key !== LAST_APPLIED);
+  const shown = kept.length > 0 && { annotations: Object.fromEntries(kept) };
+  return { apiVersion, kind, metadata: { ...rest, ...shown, resourceVersion: '' } };
+}
+
+function contentOf(object: SeenObject & { readonly data?: unknown }): SeenObject {
+  const { data: _, ...withoutData } = object;
+  return { ...(isSecret(object) ? withoutData : object), ...metadataOf(object) };
+}
+
+/** Sees a kind as metadata, or whole. A delete needs the resourceVersion too, from a live read. */
+export function viewOn(name: KindName, isWhole = false, isLive = false): View<SeenObject> {
+  const shown = isWhole ? contentOf : metadataOf;
+  const withVersion = (object: SeenObject): SeenObject => {
+    const { resourceVersion } = object.metadata;
+    const seen = shown(object);
+    return { ...seen, metadata: { ...seen.metadata, resourceVersion } };
+  };
+  return (isWhole ? view : metadataView)(kindOf(name), isLive ? withVersion : shown);
+}
+
+/** Every guard, without the status that changes all through a drain. */
+export const Guards = view(DeletionGuard, ({ metadata: { creationTimestamp }, spec }) => ({
+  metadata: { creationTimestamp },
+  spec: validSpec(spec),
+}));
+
+/** Every guard that can act. A damaged one says so in its own status, and troubles no other. */
+export function validGuards(reads: Pick<Reads, 'list'>): Guard[] {
+  return reads.list(Guards).flatMap(({ metadata, spec }) => (spec ? [{ metadata, spec }] : []));
+}
