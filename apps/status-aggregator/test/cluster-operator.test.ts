@@ -123,7 +123,7 @@ describe.concurrent('a ClusterOperator', () => {
       await expectConditions(aggregate, { Available: 'Unknown Cycle' });
   });
 
-  test('that cannot be written does not hold up the verdict, and is tried again', async () => {
+  test('that cannot be written does not hold up the aggregate, and is tried again', async () => {
     const { name, deployment, aggregate, published } = await publishing();
     const fault = running.proxy.answer(
       { method: 'PATCH', path: `/clusteroperators/${name}/` },
@@ -135,7 +135,7 @@ describe.concurrent('a ClusterOperator', () => {
     await expectConditions(published, { Available: 'False NoPodsAvailable' });
   });
 
-  test('whose write hangs does not hold up the verdict either', async () => {
+  test('whose write hangs does not hold up the aggregate either', async () => {
     const { name, deployment, aggregate, published } = await publishing();
     const hold = running.proxy.holdRequest({ method: 'PATCH', path: `/clusteroperators/${name}/` });
     await setStatus(deployment, settled(0));
@@ -149,6 +149,9 @@ describe.concurrent('a ClusterOperator', () => {
     const path = `/clusterstatusaggregates/${name}/`;
     const fault = running.proxy.answer({ method: 'PATCH', path }, { status: 500 });
     await setStatus(deployment, settled(0));
+    await expectConditions(published, { Available: 'False' });
+    // A later run starts with status that the earlier one could not save.
+    await client.delete(await read(published));
     await expectConditions(published, { Available: 'False' });
     fault.clear();
   });
@@ -239,7 +242,7 @@ test('none is made for an aggregate that has gone unseen', async () => {
   // The run ends by trying to say why it has published nothing.
   await expect
     .poll(() => requests('PATCH', `/clusterstatusaggregates/${name}/`).at(-1).body)
-    .toContain('Terminating');
+    .toContain('it has changed or gone');
   expect(requests('POST', '/clusteroperators')).toHaveLength(created);
   expect(await read(published)).toBeUndefined();
 });

@@ -6,7 +6,7 @@ import { startProxy } from '@deckhands/testkit';
 import { sharedCluster } from '@deckhands/testkit/vitest';
 import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import { ClusterOperator, ClusterStatusAggregate, StatusAggregate } from '../src/api.ts';
+import { ClusterOperator, ClusterStatusAggregate, StatusAggregate } from '../src/api/kinds.ts';
 import { statusAggregator } from '../src/operator.ts';
 
 export const pathOf = (file: string) => fileURLToPath(new URL(`../${file}`, import.meta.url));
@@ -41,11 +41,11 @@ export const startOperator = (kubeconfig: string, settings = {}) =>
   statusAggregator.start({ kubeconfig, leaderElect: false, logLevel: 'error', ...settings });
 
 /** Runs the operator behind a proxy, for the rest of the file or the enclosing `describe`. */
-export function sharedOperator() {
+export function sharedOperator(settings = {}) {
   const running: any = {};
   beforeAll(async () => {
     running.proxy = await startProxy(chart.kubeconfig);
-    const operator = await startOperator(running.proxy.kubeconfig);
+    const operator = await startOperator(running.proxy.kubeconfig, settings);
     return async () => {
       await operator.stop();
       await running.proxy.stop();
@@ -112,13 +112,21 @@ export const ALL_WELL = {
 };
 
 /** Creates a StatusAggregate, or with no namespace a ClusterStatusAggregate. */
-export const createAggregate = (metadata, sources: object[], spec = {}): Promise<any> =>
-  client.create({
-    apiVersion: 'deckhands.dev/v1alpha1',
-    kind: metadata.namespace ? 'StatusAggregate' : 'ClusterStatusAggregate',
-    metadata,
-    spec: { sources, ...spec },
-  });
+export const createAggregate = (
+  metadata,
+  sources: object[],
+  spec = {},
+  options = {},
+): Promise<any> =>
+  client.create(
+    {
+      apiVersion: 'deckhands.dev/v1alpha1',
+      kind: metadata.namespace ? 'StatusAggregate' : 'ClusterStatusAggregate',
+      metadata,
+      spec: { sources, ...spec },
+    },
+    options,
+  );
 
 export const clusterOperator = (name: string) => ({
   apiVersion: 'config.openshift.io/v1',

@@ -24,11 +24,16 @@ describe.concurrent('a tenant', () => {
       cluster.createNamespace(),
     ]);
     await createDeployment({ name: 'theirs', namespace: other });
-    const aggregate = await createAggregate({ name: 'app', namespace }, [
-      { ...DEPLOYMENTS, name: 'named', names: ['theirs'] },
-      { ...DEPLOYMENTS, name: 'selected', selector: {} },
-      { ...DEPLOYMENTS, name: 'asked', namespaces: [other] },
-    ]);
+    const aggregate = await createAggregate(
+      { name: 'app', namespace },
+      [
+        { ...DEPLOYMENTS, name: 'named', names: ['theirs'] },
+        { ...DEPLOYMENTS, name: 'selected', selector: {} },
+        { ...DEPLOYMENTS, name: 'asked', namespaces: [other] },
+      ],
+      {},
+      { fieldValidation: 'Warn' },
+    );
     const { status } = await expectConditions(aggregate, { Ready: 'False SourceMissing' });
     expect(status.sources.map(({ matched }) => matched)).toEqual([0, 0, 0]);
   });
@@ -72,14 +77,19 @@ describe.concurrent('a tenant', () => {
       'object.metadata.annotations.copy',
       'object.metadata.labels.purpose',
     ].map(show);
-    // With versions, what is stored comes from the live read, and without, from the cache.
+    const leak = 'has(object.data) || has(object.metadata.annotations)';
+    const rules = [{ condition: 'Degraded', when: leak, reason: 'Leaked' }];
+    const critical = { name: 'critical', apiVersion: 'v1', kind, rules };
+    // With versions, a source that bears on Ready is judged from the live read.
     for (const [name, spec] of Object.entries({
       cached: {},
       live: { versions: [{ name: 'a', value: '1' }] },
     })) {
-      const aggregate = await createAggregate({ ...metadata, name }, sources, spec);
+      const aggregate = await createAggregate({ ...metadata, name }, [critical, ...sources], spec);
       const { status } = await expectConditions(aggregate, ALL_WELL);
-      expect(status.sources.map(({ problems }) => problems[0].message.split('/it: ')[1])).toEqual([
+      expect(
+        status.sources.slice(1).map(({ problems }) => problems[0].message.split('/it: ')[1]),
+      ).toEqual([
         'Shown (rules[0].message: no such field: object.data)',
         'Shown (rules[0].message: no such field: object.metadata.annotations)',
         'tls',

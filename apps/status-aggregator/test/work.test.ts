@@ -2,9 +2,8 @@
 import { compareText, operator as declareOperator, settleEach } from '@deckhands/kit';
 import { startProxy } from '@deckhands/testkit';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { statusAggregates } from '../src/controller.ts';
-import { statusAggregator } from '../src/operator.ts';
-import { judgements } from '../src/metrics.ts';
+import { statusAggregates, statusAggregator } from '../src/operator.ts';
+import { judgements } from '../src/observe/views.ts';
 import {
   ALL_WELL,
   cluster,
@@ -108,7 +107,7 @@ test('a source stops at the first object that exceeds the CEL budget', async () 
   expect(await judged('source')).toBe(before + 1);
 });
 
-test('a costly aggregate gives up its worker between turns, and gets there in the end', async () => {
+test('a costly aggregate gives up its worker between slices, and gets there in the end', async () => {
   const { namespace, start } = await confined();
   const names = Array.from({ length: 12 }, (_, n) => `d${n}`);
   await settleEach(names, (name) => createDeployment({ name, namespace }));
@@ -117,9 +116,14 @@ test('a costly aggregate gives up its worker between turns, and gets there in th
   ]);
   const plain = await createAggregate({ name: 'plain', namespace }, [DEPLOYMENTS]);
   const before = await judged('source');
-  let now = performance.now();
-  // Every step then seems to take a whole turn.
-  const clock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 100));
+  const now = performance.now.bind(performance);
+  let skipped = 0;
+  // Every step then seems to take a whole slice, while the kit's own waits keep the real time.
+  const clock = vi
+    .spyOn(performance, 'now')
+    .mockImplementation(() =>
+      new Error().stack!.includes('evaluator.ts') ? (skipped += 100) : now(),
+    );
   onTestFinished(() => clock.mockRestore());
   await start({ concurrency: 1 });
   const [first, second] = await Promise.all(
@@ -175,6 +179,26 @@ test('a broken watch is Unknown, and the clock of a known problem outlasts it', 
   expect(after.status.sources).toEqual(before.status.sources);
 });
 
+test('a Deployment that breaks while its watch is cut is never Ready on the way to False', async () => {
+  const { namespace, proxy, start } = await confined();
+  const deployment = await createDeployment({ name: 'api', namespace });
+  const aggregate = await createAggregate({ name: 'app', namespace }, [DEPLOYMENTS]);
+  await start();
+  await expectConditions(aggregate, ALL_WELL);
+  const cut = proxy.answer({ path: '/deployments' }, { status: 500 });
+  proxy.resetConnections({ path: '/deployments' });
+  await expectConditions(aggregate, { Ready: 'Unknown Disconnected' });
+  await setStatus(deployment, settled(0));
+  // The watch then opens well before it replays what it missed.
+  proxy.delayFirstEvents({ path: '/deployments' }, 2000);
+  cut.clear();
+  await expectConditions(aggregate, { Ready: 'False NoPodsAvailable' });
+  const written = proxy
+    .matching({ method: 'PATCH' })
+    .map(({ body }) => conditionOf(JSON.parse(body), 'Ready')?.status);
+  expect(written.join(' ')).toMatch(/^True( Unknown)+( False)+$/);
+});
+
 test('a run that passes its deadline leaves no green condition behind', async () => {
   const { namespace, proxy } = await confined();
   const hasty = await declareOperator({
@@ -194,6 +218,6 @@ test('a run that passes its deadline leaves no green condition behind', async ()
   await patch(aggregate, { spec: version('1') });
   await expectConditions(aggregate, {
     Ready: 'Unknown ReconcileTimeout',
-    Available: 'Unknown NotJudged',
+    Available: 'Unknown ReconcileTimeout',
   });
 });

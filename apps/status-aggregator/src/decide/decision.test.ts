@@ -1,12 +1,10 @@
 import { setCondition } from '@deckhands/kit';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { ClusterStatusAggregate } from './api.ts';
-import { assess } from './assessment.ts';
-import { clusterOperatorStatus, versionsOf } from './cluster-operator.ts';
-import { shouldWait } from './patience.ts';
-import { compileJudge } from './rules/expressions.ts';
-import { tooLarge } from './size-limit.ts';
+import { ClusterStatusAggregate } from '../api/kinds.ts';
+import { compileJudge } from '../observe/health/expressions.ts';
+import { decide } from './decision.ts';
+import { clusterOperatorStatus, versionsOf } from './publishing.ts';
 
 const START = Date.parse('2030-01-01T00:00:00Z');
 const resource = { group: 'example.com', plural: 'widgets' };
@@ -46,7 +44,7 @@ function history(sources: object[], rest: any = {}) {
       const objects = shown[index].map((object) => ({ object, verdict: judge(object) }));
       return { source, evidence: { is: 'read', resource, objects } };
     });
-    const result = assess({ spec, status }, observations, now);
+    const result = decide({ aggregate: { spec, status } as any, sources: observations }, now);
     const conditions = result.conditions.reduce(
       (list, condition) => setCondition(list, condition, { now }),
       status.conditions,
@@ -113,7 +111,7 @@ describe('counting', () => {
   });
 
   test('minCount 0 does not excuse a source that cannot be read', () => {
-    const evidence = { is: 'unreadable', error: new Error('no') };
+    const evidence = { is: 'unreadable', reason: 'CheckFailed', message: 'no' };
     expect(once({ minCount: 0 }, evidence).Ready).toBe('Unknown CheckFailed');
   });
 
@@ -257,7 +255,7 @@ describe('time', () => {
 
 describe('a ClusterOperator', () => {
   const clusterOperator = { name: 'all' };
-  const broken = { is: 'unreadable', error: new Error('no') };
+  const broken = { is: 'unreadable', reason: 'CheckFailed', message: 'no' };
 
   test('reports the old version, and Progressing, until the aggregate is Ready', () => {
     const spec = { clusterOperator, versions: [{ name: 'operator', value: 'A' }] };
@@ -309,30 +307,6 @@ describe('a ClusterOperator', () => {
     expect(at(0, off, [widget('a')]).published.Available).toBe('True OperatorDisabledByAdmin');
     expect(at(1, off, [widget('a', 'False')]).published.Available).toBe('False Said');
   });
-});
-
-test.each([
-  ['True', 'Unknown', 'not-synced', 9999, true],
-  ['True', 'Unknown', 'not-synced', 10_000, false],
-  ['True', 'False', 'not-synced', 0, false],
-  ['False', 'False', 'unfinished', 0, true],
-  [undefined, 'False', 'not-synced', 60_000, true],
-  [undefined, 'Unknown', 'unfinished', 10_000, false],
-])(
-  'a stored Ready=%s, found %s beside a source %s for %i ms, stands: %s',
-  (was, is, why, ms, stands) => {
-    const ready = (status): any => (status ? [{ type: 'Ready', status }] : []);
-    expect(shouldWait(ready(was), { conditions: ready(is), awaited: [why as any] }, ms)).toBe(
-      stands,
-    );
-  },
-);
-
-test('of too many objects, counted once for each rule, only the large sources are refused', () => {
-  const small = { source: {}, count: 5000 };
-  const ruled = (count): any => ({ source: { rules: [{}, {}] }, count });
-  expect(tooLarge([small, ruled(10_000)])).toEqual([]);
-  expect(tooLarge([small, ruled(10_001)])).toEqual([ruled(10_001)]);
 });
 
 describe('the size of a status', () => {

@@ -1,16 +1,8 @@
-import { isList, isRecord, valueAt } from '@deckhands/kit';
-import { conditionOf, faultIf, faultOrDoubt, unknown, unreported, type Fault } from './fault.ts';
+import { ASPECTS, isList, isRecord, valueAt } from '@deckhands/kit';
+import { conditionOf, faultIf, faultOrUnknown, unknown, unreported, type Fault } from './fault.ts';
 
 /** The conditions that {@link standardConditions} reads. */
-export const STANDARD_TYPES = [
-  'Ready',
-  'Available',
-  'Progressing',
-  'Reconciling',
-  'Degraded',
-  'Stalled',
-  'Upgradeable',
-];
+export const STANDARD_TYPES = ['Ready', ...ASPECTS, 'Reconciling', 'Stalled'];
 
 // Kinds modelled on Deployment leave Progressing True, with these reasons, when they have finished.
 const FINISHED = new Set(['NewReplicaSetAvailable', 'NewReplicationControllerAvailable']);
@@ -29,25 +21,25 @@ export function hasStatus(object: unknown): boolean {
 /** Judges any object by the conditions of Kubernetes, kstatus and OpenShift. */
 export function standardConditions(object: unknown): Fault[] {
   if (!hasStatus(object)) return unreported();
-  const [ready, available, progressing, reconciling, degraded, stalled, upgradeable] =
+  const [ready, available, progressing, degraded, upgradeable, reconciling, stalled] =
     STANDARD_TYPES.map((type) => conditionOf(object, type));
   const works = available ?? ready;
   const faults = [
-    ...faultOrDoubt(works, 'False', 'Available'),
+    ...faultOrUnknown(works, 'False', 'Available'),
     ...(FINISHED.has(progressing?.reason ?? '')
       ? []
-      : faultOrDoubt(progressing, 'True', 'Progressing')),
-    ...faultOrDoubt(reconciling, 'True', 'Progressing'),
+      : faultOrUnknown(progressing, 'True', 'Progressing')),
+    ...faultOrUnknown(reconciling, 'True', 'Progressing'),
     ...(progressing?.reason === 'ProgressDeadlineExceeded'
       ? faultIf(progressing, 'False', 'Degraded')
       : []),
-    ...faultOrDoubt(degraded, 'True', 'Degraded'),
-    ...faultOrDoubt(stalled, 'True', 'Degraded'),
+    ...faultOrUnknown(degraded, 'True', 'Degraded'),
+    ...faultOrUnknown(stalled, 'True', 'Degraded'),
   ];
   if (!works) faults.push(unknown('Available', 'NoHealthSignal', NO_SIGNAL));
   // Such as an aggregate whose problem is still within its inertia.
   if (faults.every((each) => each.unknown))
     faults.push(...faultIf(available && ready, 'False', 'Degraded'));
   if (faults.length === 0) faults.push(...faultIf(ready, 'Unknown', 'Degraded'));
-  return [...faults, ...faultOrDoubt(upgradeable, 'False', 'Upgradeable')];
+  return [...faults, ...faultOrUnknown(upgradeable, 'False', 'Upgradeable')];
 }

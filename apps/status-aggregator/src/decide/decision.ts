@@ -6,45 +6,44 @@ import {
   listed,
   parseDuration,
   type AggregatedCondition,
+  type ConditionStatus,
   type Finding,
+  type Problem,
   type RelatedObject,
 } from '@deckhands/kit';
-import type { Aggregate, SourceStatus } from './api.ts';
-import { sourceHealth, type Evidence, type SourceHealth } from './source-health.ts';
-import type { SourceSpec } from './source-schema.ts';
+import { CONDITIONS, type Aggregate, type SourceStatus, type WithoutSpec } from '../api/kinds.ts';
+import type { Observed, Pending } from '../observe/observed.ts';
+import { sourceHealth, type SourceHealth } from './source-health.ts';
 import { storedProblems } from './status-size.ts';
 
-/** A source, and what came of looking at it. */
-export interface Observation {
-  readonly source: SourceSpec;
-  readonly evidence: Evidence;
-}
-
 /** What an aggregate's status should be. */
-export interface Assessment {
+export interface Decision {
   readonly conditions: readonly AggregatedCondition[];
-  readonly sources: SourceStatus[];
+  /** Absent if none was read. */
+  readonly sources?: SourceStatus[] | undefined;
   readonly versions: Aggregate['spec']['versions'];
-  readonly relatedObjects: RelatedObject[];
+  /** Whether those are not the versions that are stored. */
+  readonly hasNewVersions?: boolean;
+  readonly relatedObjects: RelatedObject[] | undefined;
   /** The times at which this will change even if no object does. */
   readonly deadlines: readonly number[];
   /** Why some sources have yet to answer. They count as Unknown. */
-  readonly awaited: readonly ('not-synced' | 'unfinished')[];
+  readonly pending: readonly Pending[];
 }
 
-/** Assesses an aggregate. Its stored status is the only memory, so a restart changes nothing. */
-export function assess(
-  { spec, status }: Pick<Aggregate, 'spec' | 'status'>,
-  observations: readonly Observation[],
-  now: Date,
-): Assessment {
+const SUSPENDED = { reason: 'Suspended', message: 'spec.suspend is set' };
+
+/** Decides an aggregate's status. The stored one is the only memory, so a restart changes nothing. */
+export function decide({ aggregate: stored, sources }: Observed, now: Date): Decision {
+  const { spec, status } = stored;
+  if (spec.suspend) return decideUnknown(stored, SUSPENDED);
   const inertia = {
     degradedMs: parseDuration(spec.inertia.degraded),
     availableMs: parseDuration(spec.inertia.available),
     recoveryMs: parseDuration(spec.inertia.recovery),
   };
   const clock = { now: now.getTime(), degradedMs: inertia.degradedMs };
-  const handlers = observations.map(({ source, evidence }) => ({
+  const handlers = sources.map(({ source, evidence }) => ({
     source,
     ...sourceHealth(source, evidence, clock),
   }));
@@ -63,21 +62,36 @@ export function assess(
 
   const total = [...result.findings.values()].flat().length;
   const isReady = result.conditions.some((each) => each.type === 'Ready' && each.status === 'True');
-  const isUpgrading = !isReady && status?.versions && !jsonEqual(status.versions, spec.versions);
+  const versionsDiffer = !jsonEqual(status?.versions, spec.versions);
+  const isUpgrading = versionsDiffer && !isReady && status?.versions !== undefined;
   return {
     conditions: result.conditions.map((each) => (isUpgrading ? whileUpgrading(each) : each)),
     sources: handlers.map((each) =>
       sourceStatus(each, storedProblems(each.source, result.findings.get(each.name) ?? [], total)),
     ),
     versions: isReady ? spec.versions : status?.versions,
+    hasNewVersions: versionsDiffer && isReady && spec.versions !== undefined,
     relatedObjects: result.relatedObjects,
-    awaited: observations
+    pending: sources
       .map(({ evidence }) => evidence.is)
       .filter((is) => is === 'not-synced' || is === 'unfinished'),
     deadlines: [result.recheckAt, ...handlers.map(({ staleAt }) => staleAt)].filter(
-      (time) => time !== undefined,
+      (time): time is number => Number.isFinite(time),
     ),
   };
+}
+
+/** The status of an aggregate whose sources cannot be judged at all. Its versions stay. */
+export function decideUnknown(
+  stored: WithoutSpec,
+  { reason, message }: Problem,
+  ready: ConditionStatus = 'Unknown',
+): Decision {
+  const conditions = CONDITIONS.map((type): AggregatedCondition => {
+    return { type, status: type === 'Ready' ? ready : 'Unknown', reason, message };
+  });
+  const { versions, relatedObjects } = stored.status ?? {};
+  return { conditions, versions, relatedObjects, deadlines: [], pending: [] };
 }
 
 function whileUpgrading(condition: AggregatedCondition): AggregatedCondition {

@@ -1,5 +1,5 @@
 import { listAt, textAt, valueAt } from '@deckhands/kit';
-import { awaited, fault, numberAt, type Fault } from './fault.ts';
+import { catchingUp, fault, numberAt, type Fault } from './fault.ts';
 
 /**
  * What holds for any object: whether it is going, and whether its status describes its spec.
@@ -19,7 +19,7 @@ export function lifecycle(object: unknown, isRead: (type: string) => boolean): F
     (part) => !current.includes(valueAt(part, ['observedGeneration'])),
   );
   if (generation === undefined || !isBehind) return [];
-  return awaited('GenerationNotObserved', 'its status does not describe its latest spec');
+  return catchingUp('GenerationNotObserved', 'its status does not describe its latest spec');
 }
 
 /** Adds lifecycle faults to a rule's. An object with no status is not also told that it is behind. */

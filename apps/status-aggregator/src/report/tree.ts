@@ -1,8 +1,8 @@
 // What `plan` prints for an aggregate.
 import { ensure, kindOf, kindText } from '@deckhands/kit';
-import type { SourceStatus } from './api.ts';
-import type { Assessment } from './assessment.ts';
-import type { SourceSpec } from './source-schema.ts';
+import type { Aggregate, SourceStatus } from '../api/kinds.ts';
+import type { SourceSpec } from '../api/source.ts';
+import type { Decision } from '../decide/decision.ts';
 
 interface Branch {
   readonly text: string;
@@ -10,9 +10,10 @@ interface Branch {
 }
 
 /** The conditions, under them each source, and under that its problems and their culprits. */
-export function tree(sources: readonly SourceSpec[], assessment: Assessment): string[] {
-  const summary = assessment.conditions.map(({ type, status }) => `${type}=${status}`).join(' ');
-  const branches = sources.map((source, index) => sourceBranch(source, assessment.sources[index]));
+export function tree({ suspend, sources }: Aggregate['spec'], decision: Decision): string[] {
+  if (suspend) return ['Suspended, so no source is read.'];
+  const summary = decision.conditions.map(({ type, status }) => `${type}=${status}`).join(' ');
+  const branches = sources.map((source, index) => sourceBranch(source, decision.sources?.[index]));
   return [summary, ...draw(branches)];
 }
 
@@ -21,15 +22,15 @@ function sourceBranch(source: SourceSpec, sourceStatus: SourceStatus | undefined
   const unread = source.disabled ? 'disabled' : 'not read';
   const count = matched === undefined ? unread : `${available} of ${matched} available`;
   // One culprit usually bears on several conditions, and need be named only once.
-  const verdictsByMessage = new Map<string, string[]>();
+  const effectsByMessage = new Map<string, string[]>();
   for (const { type, status, reason, state, message } of problems) {
-    const verdict = `${type}=${status} ${reason}${state === 'Active' ? '' : ` (${state})`}`;
-    ensure(verdictsByMessage, message, () => []).push(verdict);
+    const effect = `${type}=${status} ${reason}${state === 'Active' ? '' : ` (${state})`}`;
+    ensure(effectsByMessage, message, () => []).push(effect);
   }
   return {
     text: `${source.name} (${kindText(kindOf(source))}, ${source.impact}): ${count}`,
-    branches: [...verdictsByMessage].map(([message, verdicts]) => ({
-      text: verdicts.join(', '),
+    branches: [...effectsByMessage].map(([message, effects]) => ({
+      text: effects.join(', '),
       branches: message.split('; ').map((text) => ({ text })),
     })),
   };

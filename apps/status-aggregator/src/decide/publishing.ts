@@ -2,15 +2,61 @@
 import {
   ASPECTS,
   getCondition,
+  isNotInstalled,
+  isTerminating,
   parseDuration,
   removeCondition,
   setCondition,
+  Unavailable,
+  type Problem,
 } from '@deckhands/kit';
-import type { Aggregate, ClusterOperatorStatus, WithoutSpec } from './api.ts';
+import {
+  TOLERATE_UNKNOWN,
+  type Aggregate,
+  type ClusterOperatorStatus,
+  type Publication,
+  type WithoutSpec,
+} from '../api/kinds.ts';
+import type {
+  ObservedClusterOperators,
+  SeenClusterOperator,
+} from '../observe/cluster-operators.ts';
 import { withContext } from './related-objects.ts';
 
-/** An aggregate's `spec.clusterOperator`. */
-export type Publication = NonNullable<Aggregate['spec']['clusterOperator']>;
+/** Which ClusterOperator to keep, and which to delete. */
+export interface Publishing {
+  readonly wanted?: Publication | undefined;
+  /** What has the wanted name now, whoever made it. */
+  readonly existing?: SeenClusterOperator | undefined;
+  readonly obsolete?: readonly SeenClusterOperator[];
+  /** Why the one that the spec asks for cannot be kept. */
+  readonly blockedBy?: Problem;
+}
+
+/** With no `spec` to trust, it keeps what there is, and makes and removes nothing. */
+export function decidePublishing(
+  aggregate: WithoutSpec,
+  spec: Aggregate['spec'] | undefined,
+  observed: ObservedClusterOperators,
+): Publishing {
+  const wanted = spec?.clusterOperator;
+  if (observed instanceof Unavailable) {
+    const mayRemain =
+      getCondition(aggregate.status?.conditions, 'Published') && !isNotInstalled(observed);
+    return wanted || mayRemain ? { blockedBy: observed } : {};
+  }
+  const { owned, named: existing } = observed;
+  if (!spec) return owned[0] ? { wanted: asPublished(owned[0]), existing: owned[0] } : {};
+  const obsolete = owned.filter(({ metadata }) => metadata.name !== wanted?.name);
+  if (!wanted || existing || !isTerminating(aggregate)) return { wanted, existing, obsolete };
+  // To make it again would fight the garbage collector.
+  const blockedBy = { reason: 'Terminating', message: 'The aggregate is being deleted' };
+  return { obsolete, blockedBy };
+}
+
+function asPublished({ metadata: { name }, hasUpgradeable }: SeenClusterOperator): Publication {
+  return { name, publishUpgradeable: hasUpgradeable, tolerateUnknown: TOLERATE_UNKNOWN };
+}
 
 /** An aggregate's reported versions, as a ClusterOperator spells them. */
 export function versionsOf({ status }: WithoutSpec): ClusterOperatorStatus['versions'] {

@@ -1,22 +1,19 @@
 // What a rule can say about one object, and how it reads that object.
 import {
-  listAt,
-  textAt,
+  conditionsOf,
+  getCondition,
   truncate,
   valueAt,
   type Aspect,
+  type AspectProblem,
   type ConditionStatus,
+  type Problem,
 } from '@deckhands/kit';
 
 /** Something that is wrong with one object. No faults means that it is well. */
-export interface Fault {
-  readonly type: Aspect;
-  readonly unknown?: boolean;
-  readonly reason: string;
-  readonly message: string;
+export interface Fault extends Omit<AspectProblem, 'inertiaMs'> {
   /** Its own inertia. `degraded` takes that of `spec.inertia`, on a clock of its own. */
   readonly for?: number | 'degraded' | undefined;
-  readonly restartsOnChange?: boolean;
 }
 
 /** Judges one object. It must not throw, whatever the object's shape. */
@@ -41,7 +38,7 @@ export function notYet(reason: string, message: string): Fault[] {
 }
 
 /** Its controller has yet to catch up, which is progress for a while and then staleness. */
-export function awaited(reason: string, message: string): Fault[] {
+export function catchingUp(reason: string, message: string): Fault[] {
   return [
     fault('Progressing', reason, message),
     { ...fault('Degraded', 'SourceStale', message), for: 'degraded' },
@@ -51,32 +48,21 @@ export function awaited(reason: string, message: string): Fault[] {
 /** No controller has said anything about it. */
 export function unreported(): Fault[] {
   const message = 'has no status yet';
-  return [unknown('Available', 'NoStatus', message), ...awaited('NoStatus', message)];
+  return [unknown('Available', 'NoStatus', message), ...catchingUp('NoStatus', message)];
 }
 
 /** A condition of somebody else's object, made safe to pass on. */
-export interface SeenCondition {
-  readonly status: ConditionStatus;
-  readonly reason: string;
-  readonly message: string;
-}
+export type SeenCondition = Problem & { readonly status: ConditionStatus };
 
-/** An object's condition. One that is unreadable or contradicts itself is Unknown, never absent. */
+/** An object's condition, which always has a reason and a message. */
 export function conditionOf(object: unknown, type: string): SeenCondition | undefined {
-  const [found, ...repeats] = listAt(object, ['status', 'conditions']).filter(
-    (condition) => textAt(condition, ['type']) === type,
-  );
-  if (found === undefined) return undefined;
-  const said = textAt(found, ['status']);
-  if (repeats.some((repeat) => textAt(repeat, ['status']) !== said)) {
-    const message = `${type} is listed twice, with different statuses`;
-    return { status: 'Unknown', reason: `${type}Unknown`, message };
-  }
-  const status = said === 'True' || said === 'False' ? said : 'Unknown';
+  const found = getCondition(conditionsOf(object), type);
+  if (!found) return undefined;
+  const { status, reason, message } = found;
   return {
     status,
-    reason: reasonOr(textAt(found, ['reason']), `${type}${status}`),
-    message: textAt(found, ['message']) || `${type} is ${status}`,
+    reason: reasonOr(reason, `${type}${status}`),
+    message: message || `${type} is ${status}`,
   };
 }
 
@@ -91,7 +77,7 @@ export function faultIf(
 }
 
 /** The same, and an Unknown fault if the condition is Unknown. */
-export function faultOrDoubt(
+export function faultOrUnknown(
   condition: SeenCondition | undefined,
   status: 'True' | 'False',
   type: Aspect,

@@ -1,6 +1,6 @@
 // The objects that a status points to, which `oc adm inspect` collects.
 import { compareText, type Key, type RelatedObject, type Resource } from '@deckhands/kit';
-import { ClusterStatusAggregate } from './api.ts';
+import { ClusterStatusAggregate } from '../api/kinds.ts';
 
 const MAX_NAMED = 10;
 // A few kinds, such as Role, allow names of any length.

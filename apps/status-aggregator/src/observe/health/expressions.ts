@@ -1,13 +1,28 @@
 // Judgement by a source's own CEL: its filter, rules and maxAge.
 import { CelError, compile, onOneBudget, type Results } from '@deckhands/cel';
-import { ASPECTS, parseDuration, TerminalError, type Reference } from '@deckhands/kit';
-import type { SourceSpec } from '../source-schema.ts';
+import { ASPECTS, inField, parseDuration, type Aspect, type Reference } from '@deckhands/kit';
 import { builtIn } from './built-in.ts';
-import { fault, unknown, unreported, type Fault } from './fault.ts';
+import { fault, unknown, unreported, type Fault, type Rule } from './fault.ts';
 import { lifecycle, withLifecycle } from './lifecycle.ts';
 import { hasStatus } from './standard-conditions.ts';
 
-/** What was made of one object. It does not depend on the time, so lasts as long as the object. */
+/** What a source may add to the built-in rules, or put in their place. */
+export interface Expressions {
+  readonly filter?: string | undefined;
+  readonly maxAge?: { readonly timestamp: string; readonly after: string } | undefined;
+  readonly rules?: readonly RuleSpec[] | undefined;
+}
+
+interface RuleSpec {
+  readonly condition: Aspect;
+  readonly status?: string | undefined;
+  readonly when: string;
+  readonly reason: string;
+  readonly message?: string | undefined;
+  readonly for?: string | undefined;
+}
+
+/** The health of one object. It does not depend on the time, so lasts as long as the object. */
 export interface Verdict {
   readonly faults: readonly Fault[];
   /** The source's filter leaves it out. */
@@ -22,7 +37,7 @@ export interface Verdict {
 export type Judge = (object: Reference) => Verdict;
 
 /** Whether a source needs more than the built-in rules. */
-export function hasOwnJudgement({ filter, rules, maxAge }: SourceSpec): boolean {
+export function hasExpressions({ filter, rules, maxAge }: Expressions): boolean {
   return [filter, rules, maxAge].some((field) => field !== undefined);
 }
 
@@ -31,8 +46,8 @@ export function unjudged(reason: string, message: string): Fault[] {
   return ASPECTS.map((type) => unknown(type, reason, message));
 }
 
-/** Compiles a source's expressions, or throws an error that names the bad one. */
-export function compileJudge(source: SourceSpec, expectsStatus: boolean): Judge {
+/** Compiles a source's expressions, or throws an `InvalidField` that names the bad one. */
+export function compileJudge(source: Expressions, expectsStatus: boolean): Judge {
   const { filter, maxAge, rules } = source;
   const isIncluded = filter === undefined ? undefined : expression('filter', filter, 'boolean');
   const lastSeen = maxAge && expression('maxAge.timestamp', maxAge.timestamp, 'timestamp');
@@ -61,12 +76,7 @@ export function compileJudge(source: SourceSpec, expectsStatus: boolean): Judge 
 
 const FAILED = 'ExpressionFailed';
 
-type RuleSpec = NonNullable<SourceSpec['rules']>[number];
-
-function compileRules(
-  specs: readonly RuleSpec[],
-  expectsStatus: boolean,
-): (object: Reference) => Fault[] {
+function compileRules(specs: readonly RuleSpec[], expectsStatus: boolean): Rule {
   const rules = specs.map((spec, index) => compileRule(spec, `rules[${index}]`));
   const isRead = (type: string): boolean =>
     specs.some(({ when }) => when.includes(`'${type}'`) || when.includes(`"${type}"`));
@@ -80,7 +90,7 @@ function compileRules(
   };
 }
 
-function compileRule(spec: RuleSpec, field: string): (object: Reference) => Fault[] {
+function compileRule(spec: RuleSpec, field: string): Rule {
   const { condition, reason } = spec;
   const when = expression(`${field}.when`, spec.when, 'boolean');
   const describe = spec.message
@@ -105,22 +115,15 @@ function expression<R extends keyof Results>(
   source: string,
   returns: R,
 ): (object: unknown) => Results[R] | CelError {
-  const named = (error: unknown): CelError => {
-    if (!(error instanceof CelError)) throw error;
-    return new CelError(error.code, `${field}: ${error.message}`);
+  const evaluate = inField(field, () => compile(source, { variables: ['object'], returns }));
+  return (object) => {
+    try {
+      return evaluate({ object });
+    } catch (error) {
+      if (!(error instanceof CelError)) throw error;
+      const named = new CelError(error.code, `${field}: ${error.message}`);
+      if (named.code === 'CostExceeded') throw named;
+      return named;
+    }
   };
-  try {
-    const evaluate = compile(source, { variables: ['object'], returns });
-    return (object) => {
-      try {
-        return evaluate({ object });
-      } catch (error) {
-        const failure = named(error);
-        if (failure.code === 'CostExceeded') throw failure;
-        return failure;
-      }
-    };
-  } catch (error) {
-    throw new TerminalError('InvalidExpression', named(error).message);
-  }
 }

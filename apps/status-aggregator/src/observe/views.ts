@@ -1,5 +1,6 @@
 // What is kept of the objects that sources select.
 import {
+  counter,
   kindText,
   metadataView,
   view,
@@ -10,9 +11,15 @@ import {
   type KubeObject,
   type View,
 } from '@deckhands/kit';
-import { judgements } from './metrics.ts';
-import { builtIn } from './rules/built-in.ts';
-import type { Fault } from './rules/fault.ts';
+import { builtIn } from './health/built-in.ts';
+import type { Fault } from './health/fault.ts';
+
+/** Counts the work that the cache is there to save. */
+export const judgements = counter({
+  name: 'deckhands_aggregate_judgements_total',
+  help: 'Objects judged, by the built-in rules as they arrive or by a source of its own.',
+  labels: ['by'],
+});
 
 /** An object as the built-in rules judge it, so that a change which leaves that alone wakes nobody. */
 export function judgedView(kind: Kind): View<Identity & { readonly faults: readonly Fault[] }> {

@@ -14,10 +14,13 @@ import {
   type ValidationRule,
 } from '@deckhands/kit';
 import * as z from 'zod';
-import { clusterSource, delay, localSource, notTooMuchCel } from './source-schema.ts';
+import { clusterSource, delay, localSource, notTooMuchCel } from './source.ts';
 
 /** The default of `clusterOperator.tolerateUnknown`. */
 export const TOLERATE_UNKNOWN = '2m';
+
+/** The conditions that both kinds of aggregate have. */
+export const CONDITIONS = ['Ready', ...ASPECTS] as const;
 
 const time = z.iso.datetime({ offset: true });
 
@@ -152,6 +155,9 @@ export type Aggregate = ObjectOf<typeof ClusterStatusAggregate>;
 
 /** An aggregate whose spec may not fit the schema. */
 export type WithoutSpec = Omit<Aggregate, 'spec'>;
+
+/** An aggregate's `spec.clusterOperator`. */
+export type Publication = NonNullable<Aggregate['spec']['clusterOperator']>;
 
 /** An entry of an aggregate's `status.sources`. */
 export type SourceStatus = z.output<typeof sourceStatus>;

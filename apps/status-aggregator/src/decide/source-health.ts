@@ -8,37 +8,20 @@ import {
   TerminalError,
   type Aspect,
   type HealthHandler,
-  type Identity,
   type AspectProblem,
-  type Resource,
+  type Problem,
 } from '@deckhands/kit';
+import type { SourceSpec } from '../api/source.ts';
+import { fault, unknown, type Fault } from '../observe/health/fault.ts';
+import type { Evidence, Judged } from '../observe/observed.ts';
 import { relatedTo } from './related-objects.ts';
-import type { Verdict } from './rules/expressions.ts';
-import { fault, unknown, type Fault } from './rules/fault.ts';
-import type { SourceSpec } from './source-schema.ts';
-
-/** An object, and what was made of it. */
-export interface Judged {
-  readonly object: Identity;
-  readonly verdict: Verdict;
-}
-
-/** What came of looking at a source. */
-export type Evidence =
-  | { readonly is: 'read'; readonly resource: Resource; readonly objects: readonly Judged[] }
-  | { readonly is: 'not-installed'; readonly message: string }
-  | { readonly is: 'not-synced'; readonly message: string }
-  /** Its expressions have yet to reach every object. */
-  | { readonly is: 'unfinished' }
-  | { readonly is: 'unreadable'; readonly error: unknown }
-  | { readonly is: 'disabled' };
 
 /** A source as a handler for the kit's `aggregate`, with what status and `plan` say about it. */
 export interface SourceHealth extends HealthHandler {
   readonly matched?: number;
   readonly available?: number;
-  /** When the next of its objects will be too old. */
-  readonly staleAt?: number | undefined;
+  /** When the next of its objects will be too old, which may be never. */
+  readonly staleAt?: number;
 }
 
 /** The time, and what a fault's `for: 'degraded'` stands for. */
@@ -63,32 +46,22 @@ export function sourceHealth(source: SourceSpec, evidence: Evidence, clock: Cloc
       const problems = source.minCount === 0 ? [] : missing(evidence.message);
       return { ...handler, matched: 0, available: 0, check: () => ({ problems }) };
     }
-    case 'not-synced':
-      return { ...handler, check: () => notJudged(evidence.message) };
-    case 'unfinished':
-      return {
-        ...handler,
-        check: () => notJudged('its expressions have yet to reach every object'),
-      };
-    case 'unreadable':
-      return { ...handler, check: () => ({ problems: unreadable(evidence.error) }) };
     case 'read':
       return { ...handler, ...healthOfObjects(source, evidence, clock) };
+    default:
+      return { ...handler, check: () => ({ problems: unread(evidence) }) };
   }
 }
 
-/** Thrown, so that the kit keeps the clocks of problems that may still be there. */
-function notJudged(message: string): never {
-  throw new TerminalError('NotJudged', message);
-}
-
-/** A cycle is a known mistake. Anything else is thrown, which the kit reports as Unknown. */
-function unreadable(error: unknown): AspectProblem[] {
-  if (!(error instanceof TerminalError && error.reason === 'Cycle')) throw error;
-  const cycle = { reason: error.reason, message: error.message };
+/**
+ * A cycle is a known mistake. Anything else is thrown, so that the kit says Unknown, and keeps the
+ * clocks of problems that may still be there.
+ */
+function unread({ reason, message }: Problem): AspectProblem[] {
+  if (reason !== 'Cycle') throw new TerminalError(reason, message);
   return [
-    { ...cycle, type: 'Available', unknown: true },
-    { ...cycle, type: 'Degraded', inertiaMs: 0 },
+    { type: 'Available', reason, message, unknown: true },
+    { type: 'Degraded', reason, message, inertiaMs: 0 },
   ];
 }
 
@@ -108,19 +81,12 @@ function healthOfObjects(
     problem.type !== 'Available' || (problem.unknown ? available : mayBeAvailable) < needed;
   const problems = [...shortage(source, objects, matched), ...each.flat().filter(bearsOnSource)];
 
-  const relatedObjects = relatedTo(
-    resource,
-    matches.map(({ object }) => object.metadata),
-  );
+  const keys = matches.map(({ object }) => object.metadata);
+  const relatedObjects = relatedTo(resource, keys);
   const staleAt = matches
     .map(({ verdict }) => verdict.staleAt ?? Infinity)
     .reduce((soonest, time) => (time > clock.now ? Math.min(soonest, time) : soonest), Infinity);
-  return {
-    matched,
-    available,
-    staleAt: staleAt === Infinity ? undefined : staleAt,
-    check: () => ({ problems, relatedObjects }),
-  };
+  return { matched, available, staleAt, check: () => ({ problems, relatedObjects }) };
 }
 
 /** One object's problems. Whatever makes it unavailable also degrades its source. */

@@ -1,0 +1,109 @@
+// Runs sources' own CEL a slice at a time, so that a costly aggregate cannot hold a worker.
+import { jsonEqual, messageOf, type Context, type Identity, type Resource } from '@deckhands/kit';
+import type { SourceSpec } from '../api/source.ts';
+import { compileJudge, unjudged, type Judge, type Verdict } from './health/expressions.ts';
+import type { Evidence, Judged } from './observed.ts';
+import { judgements } from './views.ts';
+
+const SLICE_MS = 100;
+
+const SKIPPED: Verdict = {
+  faults: unjudged('CostExceeded', 'was not judged, because an earlier object cost too much'),
+};
+
+const UNFINISHED: Evidence = {
+  is: 'unfinished',
+  reason: 'NotJudged',
+  message: 'its expressions have yet to reach every object',
+};
+
+/** A source's objects, before its expressions have run on them. */
+export interface Unjudged {
+  readonly is: 'unjudged';
+  readonly resource: Resource;
+  readonly objects: readonly Identity[];
+}
+
+/** The work that earlier runs have done for one generation of an aggregate, by source. */
+interface Progress {
+  generation?: number | undefined;
+  readonly sources: Map<string, Compiled | Evidence>;
+}
+
+interface Compiled {
+  readonly judge: Judge;
+  byUid: Map<string, Judged | undefined>;
+}
+
+/** No work done yet. */
+export function newProgress(): Progress {
+  return { sources: new Map() };
+}
+
+/** One run's share of the processor. */
+export class Evaluator {
+  readonly #sources: Progress['sources'];
+  readonly #giveWay: () => Promise<void>;
+  #leftMs: number;
+
+  constructor(
+    progress: Progress,
+    generation: number | undefined,
+    { giveWay, planning }: Pick<Context, 'giveWay' | 'planning'>,
+  ) {
+    if (progress.generation !== generation) progress.sources.clear();
+    progress.generation = generation;
+    this.#sources = progress.sources;
+    this.#giveWay = giveWay;
+    this.#leftMs = planning ? Infinity : SLICE_MS;
+  }
+
+  /** Judges the objects that have changed, for as long as the slice lasts. */
+  async judge(source: SourceSpec, { resource, objects }: Unjudged): Promise<Evidence> {
+    const expectsStatus = resource.subresources.includes('status');
+    const key = `${source.name} ${expectsStatus}`;
+    const compiled =
+      this.#sources.get(key) ?? (await this.#step(() => compile(source, expectsStatus)));
+    if (!compiled) return UNFINISHED;
+    this.#sources.set(key, compiled);
+    if ('is' in compiled) return compiled;
+
+    // Objects that have gone are forgotten.
+    const before = compiled.byUid;
+    compiled.byUid = new Map(objects.map(({ metadata: { uid } }) => [uid, before.get(uid)]));
+    const judged: Judged[] = [];
+    let hasStopped = false;
+    for (const object of objects) {
+      const last = before.get(object.metadata.uid);
+      const remembered = last && jsonEqual(last.object, object) ? last.verdict : undefined;
+      let verdict: Verdict | undefined = hasStopped ? SKIPPED : remembered;
+      if (!verdict) {
+        verdict = await this.#step(() => compiled.judge(object));
+        if (!verdict) return UNFINISHED;
+        judgements.inc({ by: 'source' });
+        compiled.byUid.set(object.metadata.uid, { object, verdict });
+      }
+      hasStopped ||= verdict.isTooCostly === true;
+      judged.push({ object, verdict });
+    }
+    return { is: 'read', resource, objects: judged };
+  }
+
+  /** Only its own work counts, so that a busy process does not cut every slice short. */
+  async #step<T>(work: () => T): Promise<T | undefined> {
+    if (this.#leftMs <= 0) return undefined;
+    await this.#giveWay();
+    const began = performance.now();
+    const result = work();
+    this.#leftMs -= performance.now() - began;
+    return result;
+  }
+}
+
+function compile(source: SourceSpec, expectsStatus: boolean): Compiled | Evidence {
+  try {
+    return { judge: compileJudge(source, expectsStatus), byUid: new Map() };
+  } catch (error) {
+    return { is: 'unreadable', reason: 'InvalidExpression', message: messageOf(error) };
+  }
+}
