@@ -1,11 +1,10 @@
 import { operator } from '@deckhands/kit';
 import pkg from '../package.json' with { type: 'json' };
-import { ClusterPausePolicy, PausePolicy } from './api.ts';
+import { ClusterPausePolicy, PausePolicy } from './api/policy.ts';
+import { loadSwitches } from './api/switch-file.ts';
+import { release } from './commands/release.ts';
 import { policyController } from './controller.ts';
-import { release } from './release.ts';
-import { loadSwitches } from './switch-file.ts';
 
-/** The pause-handler operator. */
 export const pauseHandler = operator({
   name: 'pause-handler',
   version: pkg.version,

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { pauseHandler } from '../src/operator.ts';
-import { HELD_LABEL } from '../src/record.ts';
+import { HELD_LABEL } from '../src/api/record.ts';
 import {
   annotation,
   BLOCK_MOVE,

@@ -1,4 +1,3 @@
-import { startProxy } from '@deckhands/testkit';
 import { describe, expect, test } from 'vitest';
 import {
   annotation,
@@ -11,6 +10,7 @@ import {
   PAUSED,
   POLICY,
   prod,
+  proxied,
   RECORD,
   rule,
   setUp,
@@ -20,25 +20,7 @@ import { pauseHandler } from '../src/operator.ts';
 
 const shared = setUp({ operator: false });
 const kustomizations = [rule('Kustomization')];
-
-/** A namespace with a Cluster, and a proxy for an operator that is confined to it. */
-async function behindProxy(onTestFinished, { paused = false, run = true } = {}) {
-  const box = await shared.sandbox();
-  const cluster = await box.make('Cluster', 'prod', { spec: { paused } });
-  const proxy = await startProxy(shared.kubeconfig);
-  const settings = { namespaces: [box.namespace], metricsBindAddress: '127.0.0.1:0' };
-  const operator = run ? await start(proxy.kubeconfig, settings) : undefined;
-  onTestFinished(async () => {
-    await operator?.stop();
-    await proxy.stop();
-  });
-  /** Waits until the operator has sent two more such requests, so has acted on the first. */
-  const twoMore = async (matcher) => {
-    const before = proxy.matching(matcher).length;
-    await eventually(() => expect(proxy.matching(matcher).length).toBeGreaterThan(before + 1));
-  };
-  return { ...box, cluster, proxy, operator, twoMore };
-}
+const behindProxy = (...call) => proxied(shared, ...call);
 
 describe.concurrent('faults', () => {
   test(
@@ -273,6 +255,7 @@ describe.concurrent('faults', () => {
     await box.patch(policy, { spec: { blockMove: true } });
     const { metadata } = await box.expectResumed(policy);
     expect(metadata.ownerReferences).toBeUndefined();
+    await box.expectCondition(policy, 'Ready', false, 'Confirming');
   });
 
   test('an object that never stands still does not keep Paused from others', async ({
@@ -352,6 +335,35 @@ describe.concurrent('faults', () => {
     lag.clear();
     await box.expectGone(policy);
     await box.expectUntouched(target);
+  });
+
+  test("a fleet's shared target is confirmed with one list, however many sources it has", async ({
+    onTestFinished,
+  }) => {
+    const box = await behindProxy(onTestFinished);
+    const names = Array.from({ length: 20 }, (_, at) => `c${at}`);
+    const [first] = await Promise.all(names.map((name) => box.make('Cluster', name)));
+    const source = { kind: 'Cluster', selector: {} };
+    const { target, policy } = await box.holdAddons({ source, paused: true });
+    const lag = box.proxy.holdEvents({ path: '/clusters' });
+    await box.setPaused(first, true);
+    await box.setPaused(policy, false);
+    await box.expectCondition(policy, 'Ready', false, 'Confirming');
+    expect(await box.suspendOf(target)).toBe(true);
+    await box.setPaused(first, false);
+    await box.until(target, ({ spec }) => expect(spec.suspend).toBeUndefined());
+    lag.clear();
+    expect(box.proxy.matching({ path: /\/clusters\/c\d/ })).toEqual([]);
+  });
+
+  test('a new Paused=True lists only what the policy may choose', async ({ onTestFinished }) => {
+    const box = await behindProxy(onTestFinished);
+    const policy = await box.policy({ source: prod, targets: kustomizations });
+    await box.expectResumed(policy);
+    await box.setPaused(box.cluster, true);
+    await box.expectPaused(policy);
+    const { query } = box.proxy.matching({ path: /\/kustomizations$/, watch: false }).at(-1);
+    expect(query.labelSelector).toBe(`${CLUSTER_NAME} in (prod)`);
   });
 
   test('a missing right is reported with the rule to add', async ({ onTestFinished }) => {

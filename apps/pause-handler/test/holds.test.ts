@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import {
   addons,
   annotation,
@@ -331,4 +331,20 @@ describe.concurrent('during a pause', () => {
       expect(await box.suspendOf(target)).toBe(true);
     },
   );
+});
+
+// This one runs alone, since it sets the clock of the whole process.
+test('a step of the clock does not lengthen a backoff', async ({ onTestFinished }) => {
+  const box = await shared.sandbox();
+  const { target } = await box.holdAddons({ paused: true, onOverride: 'Enforce' });
+  const resume = async () => {
+    await box.patch(target, { spec: { suspend: false } });
+    await box.until(target, ({ spec }) => expect(spec.suspend).toBe(true));
+  };
+  await resume();
+  await box.expectEvent('Enforced', /addons/);
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() - 3_600_000, shouldAdvanceTime: true });
+  onTestFinished(() => vi.useRealTimers());
+  await resume();
+  expect(await box.suspendOf(target)).toBe(true);
 });

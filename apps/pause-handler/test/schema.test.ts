@@ -52,7 +52,7 @@ test.for([
   await expect(submit({ kind, spec })).rejects.toThrow(message);
 });
 
-test('a spec that only a looser CRD admits ends Paused=True, and keeps the holds', async () => {
+test('a spec that only a looser CRD admits ends Paused=True, and keeps the holds until it is deleted', async () => {
   const box = await shared.sandbox();
   const operator = await start(shared.kubeconfig, { namespaces: [box.namespace] });
   onTestFinished(() => operator.stop());
@@ -63,18 +63,33 @@ test('a spec that only a looser CRD admits ends Paused=True, and keeps the holds
   });
   const versions = structuredClone(crd.spec.versions);
   versions[0].schema.openAPIV3Schema.properties.spec.properties.onOverride.enum.push('Later');
-  onTestFinished(async () => {
-    await box.patch(policy, { spec: { onOverride: 'Yield' } });
-    await box.patch(crd, { spec: { versions: crd.spec.versions } });
-  });
+  versions[0].schema.openAPIV3Schema.properties.spec.properties.targets.items.required = [];
+  onTestFinished(() => box.patch(crd, { spec: { versions: crd.spec.versions } }));
   await box.patch(crd, { spec: { versions } });
   await eventually(() => box.patch(policy, { spec: { onOverride: 'Later' } }));
 
   const latest = await box.expectCondition(policy, 'Ready', false, 'InvalidSpec');
   expect(latest).toHaveCondition('Paused', {
     status: 'Unknown',
-    reason: 'NotChecked',
+    reason: 'InvalidSpec',
     message: /onOverride/,
   });
   expect(await box.suspendOf(target)).toBe(true);
+
+  await box.patch(policy, { spec: { targets: [{ names: ['addons'] }] } });
+  await box.client.delete(policy);
+  await box.expectGone(policy);
+  await box.expectUntouched(target);
+});
+
+test('a switch that the schema of its kind lacks is named, and leaves no record', async () => {
+  const box = await shared.sandbox();
+  const flags = { switches: inPackage('test/misspelt-switch.yaml') };
+  const operator = await start(shared.kubeconfig, { namespaces: [box.namespace], flags });
+  onTestFinished(() => operator.stop());
+  const job = await box.make('CronJob', 'job');
+  const policy = await box.policy({ paused: true, targets: [rule('CronJob', { selector: {} })] });
+  const latest = await box.expectCondition(policy, 'Paused', false, 'WriteFailed');
+  expect(latest).toHaveCondition('Ready', { message: /spec.suspended/ });
+  await box.expectUntouched(job);
 });

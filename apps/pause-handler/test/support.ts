@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { sharedChart } from '@deckhands/charts/vitest';
 import { connect, kindOf } from '@deckhands/kit';
+import { startProxy } from '@deckhands/testkit';
 import { sharedCluster } from '@deckhands/testkit/vitest';
 import { afterAll, beforeAll, expect, vi } from 'vitest';
 import { parseAllDocuments } from 'yaml';
@@ -191,4 +192,23 @@ export function setUp({ operator = true } = {}) {
     shared.client.close();
   });
   return shared;
+}
+
+/** A namespace with a Cluster, and a proxy for an operator that is confined to it. */
+export async function proxied(shared, onTestFinished, { paused = false, run = true } = {}) {
+  const box = await shared.sandbox();
+  const cluster = await box.make('Cluster', 'prod', { spec: { paused } });
+  const proxy = await startProxy(shared.kubeconfig);
+  const settings = { namespaces: [box.namespace], metricsBindAddress: '127.0.0.1:0' };
+  const operator = run ? await start(proxy.kubeconfig, settings) : undefined;
+  onTestFinished(async () => {
+    await operator?.stop();
+    await proxy.stop();
+  });
+  /** Waits until the operator has sent two more such requests, so has acted on the first. */
+  const twoMore = async (matcher) => {
+    const before = proxy.matching(matcher).length;
+    await eventually(() => expect(proxy.matching(matcher).length).toBeGreaterThan(before + 1));
+  };
+  return { ...box, cluster, proxy, operator, twoMore };
 }

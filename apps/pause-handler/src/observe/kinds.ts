@@ -1,0 +1,103 @@
+// Whether, and in which version, a policy can read a kind.
+import {
+  entry,
+  isNotInstalled,
+  listAt,
+  textAt,
+  Unavailable,
+  valueAt,
+  view,
+  withRuleToAdd,
+  type Kind,
+  type Problem,
+  type Reads,
+} from '@deckhands/kit';
+import { CustomResourceDefinition } from '@deckhands/kit/kinds';
+import { parseKindText, type ReadObject } from '../api/object.ts';
+import { CLUSTERCTL_LABEL, type Policy } from '../api/policy.ts';
+import { ASO, switchFor, type Switch } from '../api/switches.ts';
+import { touchedKinds } from '../api/touched-kinds.ts';
+import { heldBy, type Rule } from './choose.ts';
+
+/** A kind that a policy names or has touched. */
+export interface TargetKind {
+  readonly name: string;
+  readonly how: Switch | undefined;
+  /** Empty if only the list of touched kinds names it. */
+  readonly rules: readonly Rule[];
+  /** The version in which it is read. Absent if that failed, or it is not installed. */
+  readonly searched?: Kind | undefined;
+  readonly held: readonly ReadObject[];
+  /** Why it is not known which of its objects are chosen, or held. */
+  readonly problem?: Problem | undefined;
+}
+
+const NO_SWITCH: Problem = {
+  reason: 'UnknownSwitch',
+  message: 'This kind has no switch. An administrator can add one',
+};
+const CLUSTER_SCOPED: Problem = {
+  reason: 'ClusterScoped',
+  message: 'Only a ClusterPausePolicy reaches this kind',
+};
+
+/** Finds a kind's switch, and the policy's holds in it. */
+export function observeKind(
+  reads: Reads,
+  policy: Policy,
+  name: string,
+  rules: readonly Rule[],
+  switches: readonly Switch[],
+): TargetKind {
+  const anyVersion = parseKindText(name);
+  const how = switchFor(switches, anyVersion);
+  const base = { name, how, rules, held: [] };
+  if (!how && !touchedKinds(policy).includes(name)) return { ...base, problem: NO_SWITCH };
+
+  const search = (named: Kind): TargetKind => {
+    const isOutOfReach = !reads.resource(named).namespaced && policy.metadata.namespace;
+    if (isOutOfReach) return { ...base, problem: CLUSTER_SCOPED };
+    // ASO's versions differ in their fields, so a patch through any other one may lose some.
+    const stored = how === ASO ? readDefinition(reads, named)?.storageVersion : undefined;
+    const kind = { ...named, version: stored ?? named.version };
+    const problem = !how && rules.length > 0 ? NO_SWITCH : undefined;
+    return { ...base, searched: kind, held: heldBy(reads, policy, kind), problem };
+  };
+
+  const found = reads.attempt(() => search(rules[0]?.kind ?? anyVersion));
+  if (!(found instanceof Unavailable)) return found;
+  const isHarmless = isNotInstalled(found) && rules.every((rule) => rule.isImplied);
+  const problem = isHarmless ? undefined : kindProblem(found);
+  // Holds must still end after the version in the spec has been retired.
+  const isRetired = found.reason === 'VersionNotServed';
+  const retry = isRetired ? reads.attempt(() => search(anyVersion)) : found;
+  return { ...(retry instanceof Unavailable ? base : retry), problem };
+}
+
+export function kindProblem({ reason, message, cause }: Unavailable): Problem {
+  if (reason !== 'Forbidden') return { reason, message };
+  return { reason, message: withRuleToAdd(cause, ['get', 'list', 'watch', 'patch']) };
+}
+
+interface Definition {
+  /** The version in which objects are stored, if it is served. */
+  readonly storageVersion: string | undefined;
+  readonly isMovable: boolean;
+}
+
+/** The view of a CRD. */
+export function definitionOf(crd: ReadObject): Definition {
+  const stored = listAt(crd, ['spec', 'versions']).find(
+    (version) => valueAt(version, ['storage']) === true && valueAt(version, ['served']) === true,
+  );
+  return {
+    storageVersion: textAt(stored, ['name']),
+    isMovable: entry(crd.metadata.labels, CLUSTERCTL_LABEL) !== undefined,
+  };
+}
+
+/** A kind's CRD, or `undefined` for a built-in kind. It watches that one CRD alone. */
+export function readDefinition(reads: Reads, kind: Kind): Definition | undefined {
+  const name = `${reads.resource(kind).plural}.${kind.group}`;
+  return reads.get(view(CustomResourceDefinition, definitionOf, { name }), name);
+}

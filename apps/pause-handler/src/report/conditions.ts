@@ -1,0 +1,55 @@
+// From what a run found to the policy's conditions.
+import { AS_EXPECTED, compareText, listed, truncate, type ConditionStatus } from '@deckhands/kit';
+import { MAX_PROBLEMS, IMPACTS, type StatusProblem } from '../api/policy.ts';
+
+type Value = Readonly<{ status: ConditionStatus; reason: string; message: string }>;
+
+/** Whether a problem with this reason goes away by itself. */
+export function isWait(reason: string): boolean {
+  return reason === 'Waiting' || reason === 'Confirming';
+}
+
+/** Problems in a stable order, most serious first. A wait comes after what needs a person. */
+export function ranked(problems: readonly StatusProblem[]): StatusProblem[] {
+  const rank = ({ impact = 'PausedFalse', reason }: StatusProblem): number =>
+    IMPACTS.indexOf(impact) * 2 + Number(isWait(reason));
+  return problems.toSorted((a, b) => rank(a) - rank(b) || compareText(a.object, b.object));
+}
+
+/** As much of ranked problems as a status holds. */
+export function capped(problems: readonly StatusProblem[]): Omit<StatusProblem, 'impact'>[] {
+  return problems
+    .slice(0, MAX_PROBLEMS)
+    .map(({ object, reason, message }) => ({ object, reason, message: truncate(message, 1024) }));
+}
+
+function because(status: ConditionStatus, problems: readonly StatusProblem[]): Value | undefined {
+  const [first] = problems;
+  if (!first) return undefined;
+  const more = problems.length > 1 ? ` (and ${problems.length - 1} more)` : '';
+  return { status, reason: first.reason, message: `${first.object}: ${first.message}${more}` };
+}
+
+export function readyCondition(problems: readonly StatusProblem[]): Value {
+  const serious = problems.filter(({ impact }) => impact !== 'None');
+  return because('False', serious) ?? { status: 'True', reason: AS_EXPECTED, message: '' };
+}
+
+/** `Paused`, from ranked problems, why a pause is asked for, and how many targets are still held. */
+export function pausedCondition(
+  problems: readonly StatusProblem[],
+  causes: readonly string[],
+  held: number,
+): Value {
+  const having = (wanted: StatusProblem['impact']): StatusProblem[] =>
+    problems.filter(({ impact = 'PausedFalse' }) => impact === wanted);
+  const unknown = because('Unknown', having('PausedUnknown'));
+  if (unknown) return unknown;
+  if (causes.length > 0) {
+    const message = listed(causes);
+    return because('False', having('PausedFalse')) ?? { status: 'True', reason: 'Paused', message };
+  }
+  return held > 0
+    ? { status: 'False', reason: 'StillHeld', message: `Targets that are still held: ${held}` }
+    : { status: 'False', reason: 'NotPaused', message: '' };
+}

@@ -1,0 +1,39 @@
+import { listed, nameOf, type Context } from '@deckhands/kit';
+import type { Outcomes } from '../act/index.ts';
+import { MAX_PROBLEMS, type StatusProblem } from '../api/policy.ts';
+import type { Observed } from '../observe/index.ts';
+import { isWait } from './conditions.ts';
+import { deletionWarning } from './problems.ts';
+
+const OF_ACTIONS = [
+  ['pause', 'Normal', 'Paused', 'Paused'],
+  ['pause again', 'Warning', 'Enforced', 'Enforced'],
+  ['record again', 'Warning', 'RecordLost', 'The record is gone, so the pause will not end, for'],
+  ['restore', 'Normal', 'Restored', 'Restored'],
+] as const;
+
+/** Sends the Events for what a run did, what it leaves behind, and what is wrong. */
+export function sendEvents(
+  ctx: Context<string>,
+  { deleted }: Observed,
+  outcomes: Outcomes,
+  problems: readonly StatusProblem[],
+): void {
+  for (const [action, type, reason, text] of OF_ACTIONS) {
+    const written = outcomes.targets.filter(({ taken }) => taken?.type === action);
+    const names = written.map(({ object }) => nameOf(object));
+    if (names.length > 0) ctx.event({ type, reason, message: `${text} ${listed(names)}` });
+  }
+  // What a policy leaves behind is said only once, so it must not be crowded out.
+  for (const problem of new Set([...problems.slice(0, MAX_PROBLEMS), ...outcomes.problems])) {
+    const { reason } = problem;
+    const message = `${problem.object}: ${problem.message}`;
+    if (isWait(reason)) ctx.explain(message);
+    else if (reason !== 'Terminating')
+      ctx.event({ type: 'Warning', reason, message, standing: true });
+  }
+  for (const target of deleted) {
+    const message = `${nameOf(target.object)}: ${deletionWarning(target)}`;
+    ctx.event({ type: 'Warning', reason: 'DeletedWhilePaused', message });
+  }
+}

@@ -1,0 +1,2 @@
+switches:
+  - { group: batch, kind: CronJob, field: spec.suspended, value: true }
