@@ -1,5 +1,6 @@
-import { duration, namespaceName, operator, parse, parseDuration } from '@deckhands/kit';
+import { duration, namespaceName, operator, parseDuration } from '@deckhands/kit';
 import pkg from '../package.json' with { type: 'json' };
+import { Shared } from './act/shared.ts';
 import { checksController } from './controller.ts';
 
 /** The whole operator. */
@@ -11,26 +12,28 @@ export const remediationWatcher = operator({
   flags: {
     'lease-namespace': {
       value: 'NAME',
-      description: 'Where node leases are. Default: $LEASE_NAMESPACE, or medik8s-leases.',
+      schema: namespaceName.prefault(() => process.env.LEASE_NAMESPACE || 'medik8s-leases'),
+      description: 'Where node leases are. $LEASE_NAMESPACE sets its default.',
     },
     'nhc-namespace': {
       value: 'NAME',
+      schema: namespaceName,
       description: "Stands down only for NHC's leader Lease in this namespace. Default: in any.",
     },
     'server-request-timeout': {
       value: 'DURATION',
-      description: "How long an unanswered create may still land. Default: 60s, the API server's.",
+      schema: duration.transform(parseDuration).prefault('60s'),
+      description:
+        "How long an unanswered create may still land: the API server's request timeout.",
     },
   },
-  controllers({ flags }) {
-    const leases = flags['lease-namespace'] ?? (process.env.LEASE_NAMESPACE || 'medik8s-leases');
-    const timeout = flags['server-request-timeout'] ?? '60s';
-    return [
-      checksController({
-        leaseNamespace: parse(namespaceName, leases, '--lease-namespace'),
-        nhcNamespace: parse(namespaceName.optional(), flags['nhc-namespace'], '--nhc-namespace'),
-        longestRequestMs: parseDuration(parse(duration, timeout, '--server-request-timeout')),
+  controllers: ({ flags }) => [
+    checksController(
+      new Shared({
+        leaseNamespace: flags['lease-namespace'],
+        nhcNamespace: flags['nhc-namespace'],
+        serverTimeoutMs: flags['server-request-timeout'],
       }),
-    ];
-  },
+    ),
+  ],
 });

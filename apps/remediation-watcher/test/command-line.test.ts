@@ -1,7 +1,7 @@
 import { manifest, microTimestamp } from '@deckhands/kit';
 import { Lease } from '@deckhands/kit/kinds';
 import { expect, test } from 'vitest';
-import { EXCLUDE, NHC_LEADER_LEASE } from '../src/names.ts';
+import { EXCLUDE, NHC_LEADER_LEASE } from '../src/api/names.ts';
 import { remediationWatcher } from '../src/operator.ts';
 import { CONTROL_PLANE_NODE, newPool } from './pool.ts';
 import { client, cluster, kubeconfig, startBundle, startOperator } from './rig.ts';

@@ -1,7 +1,7 @@
 import { kindOf } from '@deckhands/kit';
 import { Event, Node } from '@deckhands/kit/kinds';
 import { expect, onTestFinished, test } from 'vitest';
-import { NodeHealthCheck } from '../src/api.ts';
+import { NodeHealthCheck } from '../src/api/check.ts';
 import { SNR } from './crds.ts';
 import { client, objectsIn, startBundle, withEachCrd } from './rig.ts';
 

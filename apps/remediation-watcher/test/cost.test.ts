@@ -1,8 +1,8 @@
 import { registry, settleEach, timestamp } from '@deckhands/kit';
 import { Node } from '@deckhands/kit/kinds';
 import { expect, test } from 'vitest';
-import { EXCLUDE } from '../src/names.ts';
-import { statusOf } from '../src/status.ts';
+import { EXCLUDE } from '../src/api/names.ts';
+import { statusOf } from '../src/report/status.ts';
 import { newPool } from './pool.ts';
 import { client, useOperator, withEachCrd } from './rig.ts';
 
@@ -10,7 +10,7 @@ const shorts = Array.from({ length: 30 }, (_, index) => `n${index + 10}`);
 
 withEachCrd(() => {
   const operator = useOperator();
-  const passes = async () => {
+  const runs = async () => {
     const { values } = await registry.getSingleMetric('workqueue_adds_total').get();
     return values[0].value;
   };
@@ -51,7 +51,7 @@ withEachCrd(() => {
     expect(saves).toBeLessThanOrEqual(30);
   });
 
-  test('heartbeats and unrelated labels cause no pass, and a node wakes only its own checks', async (t) => {
+  test('heartbeats and unrelated labels cause no run, and a node wakes only its own checks', async (t) => {
     const [pool, other] = await Promise.all([newPool(t), newPool(t)]);
     await other.watch();
     await pool.watch();
@@ -59,7 +59,7 @@ withEachCrd(() => {
     const mark = async (short, observedNodes) => {
       await pool.addNode(short);
       await expect.poll(pool.status).toMatchObject({ observedNodes });
-      return passes();
+      return runs();
     };
     const before = await mark('d', 4);
     const { lastUpdateTime } = await other.status();
@@ -76,15 +76,15 @@ withEachCrd(() => {
     expect((await mark('f', 6)) - before).toBe(3);
   });
 
-  test('a pass that finds nothing new writes nothing', async (t) => {
+  test('a run that finds nothing new writes nothing', async (t) => {
     const pool = await newPool(t);
     await pool.fail('a');
     await pool.watch({ stormCooldownDuration: '1m' });
     await pool.expectEvent('RemediationCreated', pool.node('a'));
     const mark = operator.proxy.requests.length;
-    const before = await passes();
+    const before = await runs();
     await pool.label('b', { [EXCLUDE]: 'false' });
-    await expect.poll(passes).toBeGreaterThan(before);
+    await expect.poll(runs).toBeGreaterThan(before);
     await pool.addNode('d');
     await expect.poll(pool.status).toMatchObject({ observedNodes: 4 });
     const { 'POST events': _, ...rest } = requestsSince(mark);
@@ -96,13 +96,13 @@ test('the server stores a status whose list is at its cap', async (t) => {
   const pool = await newPool(t);
   await pool.create(pool.manifest());
   const started = timestamp(Date.now());
-  const verdicts = Array.from({ length: 5000 }, (_, index) => {
+  const byNode = Array.from({ length: 5000 }, (_, index) => {
     const name = `ip-10-0-0-${index}.eu-central-1.compute.internal`;
     const resource = { ...pool.reboot, name, uid: crypto.randomUUID() };
     return { entry: { name, remediations: [{ resource, started, templateName: 'reboot' }] } };
   });
-  const observed = { nodes: verdicts, policy: { pauseRequests: [] } };
-  const status = statusOf({ observed, healthy: 0, minimum: 0, verdicts });
+  const observed = { nodes: byNode, policy: { pauseRequests: [] } };
+  const status = statusOf({ observed, healthy: 0, minimum: 0, byNode });
   const stored = await pool.edit({ status }, { subresource: 'status' });
   expect(stored.status.unhealthyNodes.length).toBeGreaterThan(2000);
   expect(stored.status.unhealthyNodes.length).toBeLessThan(5000);

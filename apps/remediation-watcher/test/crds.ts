@@ -5,11 +5,11 @@ import { parse } from 'yaml';
 import { remediationWatcher } from '../src/operator.ts';
 
 /** An open CRD for a kind. Without a status subresource, a create can set status. */
-export function standIn(apiVersion, kind, scope = 'Namespaced') {
+export function standIn(apiVersion, kind, scope = 'Namespaced', properties = {}) {
   const { group, version } = kindOf({ apiVersion, kind });
   const plural = `${kind.toLowerCase()}s`;
   const schema = {
-    openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true },
+    openAPIV3Schema: { type: 'object', properties, 'x-kubernetes-preserve-unknown-fields': true },
   };
   return {
     apiVersion: 'apiextensions.k8s.io/v1',
@@ -36,18 +36,17 @@ export const METAL3 = {
 };
 /** Its role allows only get on its templates, which is all that NHC asks for. */
 export const FENCE = { apiVersion: 'fence.example.com/v1', kind: 'Fence' };
-/** Cluster-scoped. */
+/** Cluster-scoped. Its spec knows only `remediationStrategy`, while its templates may hold anything. */
 export const REPLACE = { apiVersion: 'replace.example.com/v1', kind: 'Replacement' };
 
-export const remediatorCrds = [METAL3, FENCE, REPLACE].flatMap((remediator) =>
-  ['', 'Template'].map((suffix) =>
-    standIn(
-      remediator.apiVersion,
-      remediator.kind + suffix,
-      remediator === REPLACE ? 'Cluster' : 'Namespaced',
-    ),
-  ),
-);
+export const remediatorCrds = [METAL3, FENCE, REPLACE].flatMap((remediator) => {
+  const scope = remediator === REPLACE ? 'Cluster' : 'Namespaced';
+  const spec = { type: 'object', properties: { remediationStrategy: { type: 'string' } } };
+  return [
+    standIn(remediator.apiVersion, remediator.kind, scope, remediator === REPLACE ? { spec } : {}),
+    standIn(remediator.apiVersion, `${remediator.kind}Template`, scope),
+  ];
+});
 
 export async function ownCrd() {
   const [crd] = await remediationWatcher.crds();
@@ -69,4 +68,10 @@ export async function upstreamCrd() {
     const isUpstreamPattern = key === 'pattern' && /ns\|us|100\|/.test(value);
     return key === 'pattern' && !isUpstreamPattern ? undefined : value;
   });
+}
+
+/** NHC's CRD from before its status named a remediation's template. */
+export async function olderCrd() {
+  const text = JSON.stringify(await upstreamCrd());
+  return JSON.parse(text, (key, value) => (key === 'templateName' ? undefined : value));
 }

@@ -1,17 +1,20 @@
 // Wiring that only minutes or days would reach, with this process's clock put forward.
 import { expect, test } from 'vitest';
-import { OLD_FLAG, TIMED_OUT } from '../src/names.ts';
+import { OLD_FLAG, TIMED_OUT } from '../src/api/names.ts';
 import { CONTROL_PLANE_NODE, newPool } from './pool.ts';
-import { putClockForward, useOperator, withEachCrd } from './rig.ts';
+import { shiftWallClock, useOperator, withEachCrd } from './rig.ts';
 
-/** Timers do not follow the clock, so a new node sets off the pass that they would. */
+/** Timers do not follow the clock, so a new node sets off the run that they would. */
 async function skipTo(t, pool, minutes) {
-  putClockForward(t, minutes * 60_000);
+  shiftWallClock(t, minutes * 60_000);
   await pool.addNode(`after-${minutes}`);
 }
 
 withEachCrd(() => {
-  const operator = useOperator({ metricsBindAddress: '127.0.0.1:0' });
+  const operator = useOperator({
+    metricsBindAddress: '127.0.0.1:0',
+    flags: { 'server-request-timeout': '1s' },
+  });
 
   test('a lease is renewed, then released when overdue, and an old object is counted once', async (t) => {
     const pool = await newPool(t);
@@ -42,6 +45,8 @@ withEachCrd(() => {
     const pool = await newPool(t);
     await Promise.all(['a', 'b'].map((short) => pool.label(short, CONTROL_PLANE_NODE)));
     await pool.watch({ minHealthy: 0 });
+    const reading = { method: 'GET', path: `/selfnoderemediations/${pool.node('a')}` };
+    const unreadable = operator.proxy.answer(reading, { status: 403 });
     const timeout = operator.proxy.answer(
       { method: 'POST', path: '/selfnoderemediations' },
       { status: 504 },
@@ -56,11 +61,8 @@ withEachCrd(() => {
       .toEqual([{ name: pool.node('b') }]);
     timeout.clear();
 
-    const read = operator.proxy.holdReply({
-      method: 'GET',
-      path: `/selfnoderemediations/${pool.node('a')}`,
-    });
-    await skipTo(t, pool, 2);
+    const read = operator.proxy.holdReply(reading);
+    unreadable.clear();
     await expect.poll(() => read.hits).toHaveLength(1);
     expect(await pool.remediated()).toEqual([]);
     read.clear();

@@ -5,7 +5,7 @@ import { microTimestamp, ownerReference, timestamp } from '@deckhands/kit';
 import { CustomResourceDefinition } from '@deckhands/kit/kinds';
 import { waitFor } from '@deckhands/testkit';
 import { beforeAll, expect, test } from 'vitest';
-import * as names from '../src/names.ts';
+import * as names from '../src/api/names.ts';
 import { FENCE, REPLACE, SNR } from './crds.ts';
 import { newPool, steps } from './pool.ts';
 import { client, installCheckCrd, startBundle } from './rig.ts';

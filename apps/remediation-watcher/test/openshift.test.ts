@@ -1,10 +1,10 @@
 import { render } from '@deckhands/charts/vitest';
-import { reference } from '@deckhands/kit';
+import { pause, reference } from '@deckhands/kit';
 import { CustomResourceDefinition } from '@deckhands/kit/kinds';
 import { waitFor } from '@deckhands/testkit';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { asText, METAL3, standIn } from './crds.ts';
-import { CONTROL_PLANE_NODE, newPool } from './pool.ts';
+import { CONTROL_PLANE_NODE, leasing, newPool, SLOW_STEP_MS, THROTTLED } from './pool.ts';
 import { client, cluster, startOperator, useOperator, withEachCrd } from './rig.ts';
 
 const CONFIG = 'config.openshift.io/v1';
@@ -46,6 +46,26 @@ const machineHealthCheck = (pool, type) =>
     metadata: { name: type.toLowerCase(), namespace: MACHINE_API },
     spec: { unhealthyConditions: [{ type, status: 'True' }] },
   });
+
+/** Gives node a an etcd guard pod, whose budget allows no disruption, and returns what sets its Ready. */
+async function etcdGuard(pool) {
+  const labels = { guard: pool.id };
+  const metadata = { name: pool.id, namespace: ETCD, labels };
+  const spec = { minAvailable: 2, selector: { matchLabels: labels } };
+  await pool.create({ apiVersion: 'policy/v1', kind: 'PodDisruptionBudget', metadata, spec });
+  const guard = await pool.create({
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata,
+    spec: { nodeName: pool.node('a'), containers: [{ name: 'guard', image: 'guard' }] },
+  });
+  return (status) =>
+    client.patch(
+      guard,
+      { merge: { status: { conditions: [{ type: 'Ready', status }] } } },
+      { subresource: 'status' },
+    );
+}
 
 withEachCrd(() => {
   const operator = useOperator();
@@ -146,22 +166,7 @@ withEachCrd(() => {
 
   test('a control-plane node waits while the quorum is unknown or at risk', async (t) => {
     const pool = await newPool(t);
-    const labels = { guard: pool.id };
-    const metadata = { name: pool.id, namespace: ETCD, labels };
-    const spec = { minAvailable: 2, selector: { matchLabels: labels } };
-    await pool.create({ apiVersion: 'policy/v1', kind: 'PodDisruptionBudget', metadata, spec });
-    const guard = await pool.create({
-      apiVersion: 'v1',
-      kind: 'Pod',
-      metadata,
-      spec: { nodeName: pool.node('a'), containers: [{ name: 'guard', image: 'guard' }] },
-    });
-    const setReady = (status) =>
-      client.patch(
-        guard,
-        { merge: { status: { conditions: [{ type: 'Ready', status }] } } },
-        { subresource: 'status' },
-      );
+    const setReady = await etcdGuard(pool);
     await setReady('True');
     await pool.label('a', CONTROL_PLANE_NODE);
     await pool.watch();
@@ -189,5 +194,26 @@ test('nothing starts while it cannot be told whether an upgrade is running', asy
     .toHaveCondition('Ready', { status: false, reason: 'SafetyCheckUnanswered' });
   await pool.fail('a');
   await pool.expectEvent('RemediationSkipped', 'Cannot read ClusterVersion');
+  expect(await pool.remediated()).toEqual([]);
+});
+
+test.for([
+  ['throttled', (proxy, request) => proxy.answer(request, THROTTLED)],
+  ['slow to answer', (proxy, request) => proxy.holdReply(request)],
+])('a quorum that is lost while the lease is %s stops the start', async ([, holdUp], t) => {
+  const { proxy, stop } = await startOperator();
+  t.onTestFinished(stop);
+  const pool = await newPool(t);
+  const setReady = await etcdGuard(pool);
+  await setReady('False');
+  await pool.label('a', CONTROL_PLANE_NODE);
+  await pool.watch();
+  const fault = holdUp(proxy, leasing(pool, 'a'));
+  await pool.fail('a');
+  await expect.poll(() => fault.hits).not.toHaveLength(0);
+  await setReady('True');
+  await pause(SLOW_STEP_MS);
+  fault.clear();
+  await pool.expectEvent('RemediationSkipped', 'etcd would lose its quorum');
   expect(await pool.remediated()).toEqual([]);
 });

@@ -1,8 +1,8 @@
 // One test's own nodes, namespace, templates and checks, so that tests can share an operator.
 import { kindOf, microTimestamp, reference, timestamp } from '@deckhands/kit';
 import { Event, Lease, Node } from '@deckhands/kit/kinds';
-import { NodeHealthCheck } from '../src/api.ts';
-import { MULTIPLE_TEMPLATES, NODE_NAME } from '../src/names.ts';
+import { NodeHealthCheck } from '../src/api/check.ts';
+import { MULTIPLE_TEMPLATES, NODE_NAME } from '../src/api/names.ts';
 import { REPLACE, SNR } from './crds.ts';
 import { client, cluster } from './rig.ts';
 
@@ -13,6 +13,22 @@ const AN_HOUR = 3_600_000;
 const conditionsFor = (status, agoMs) => [
   { type: 'Ready', status, lastTransitionTime: timestamp(Date.now() - agoMs) },
 ];
+
+/** Matches the create of a remediation object for one of a pool's nodes. */
+export const creating = (pool, short) => (request) =>
+  request.method === 'POST' &&
+  /\/(selfnoderemediations|fences)$/.test(request.path) &&
+  JSON.stringify(request.body).includes(pool.node(short));
+
+/** Matches the create of a node's lease. */
+export const leasing =
+  (pool, short) =>
+  ({ method, path, body }) =>
+    method === 'POST' && path.endsWith('/leases') && body.includes(pool.node(short));
+
+/** Longer than the kit shares a live read. */
+export const SLOW_STEP_MS = 600;
+export const THROTTLED = { status: 429, headers: { 'retry-after': '1' } };
 
 /** Steps from templates, in order. */
 export const steps = (...templates) => ({

@@ -1,6 +1,6 @@
 import { Node } from '@deckhands/kit/kinds';
 import { describe, test } from 'vitest';
-import * as names from '../src/names.ts';
+import * as names from '../src/api/names.ts';
 import { FENCE, REPLACE, SNR } from './crds.ts';
 import { newPool, steps } from './pool.ts';
 import { client, useOperator, withEachCrd } from './rig.ts';

@@ -9,7 +9,7 @@ import { sharedCluster } from '@deckhands/testkit/vitest';
 import { afterAll, beforeAll, describe, vi } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 import { remediationWatcher } from '../src/operator.ts';
-import { FENCE, METAL3, ownCrd, REPLACE, SNR, upstreamCrd } from './crds.ts';
+import { FENCE, METAL3, olderCrd, ownCrd, REPLACE, SNR, upstreamCrd } from './crds.ts';
 
 export const cluster = sharedCluster();
 export const client = await connect({ kubeconfig: cluster.kubeconfig });
@@ -75,9 +75,11 @@ export function useOperator(settings) {
 export const startBundle = (args, config = kubeconfig) =>
   sharedChart().start(args, { KUBECONFIG: config });
 
+const CRDS = { our: ownCrd, "NHC's": upstreamCrd, "an older NHC's": olderCrd };
+
 /** Puts our CRD or NHC's in place, and waits until the server validates by it. */
 export async function installCheckCrd(which) {
-  const { metadata, spec } = await (which === 'our' ? ownCrd() : upstreamCrd());
+  const { metadata, spec } = await CRDS[which]();
   const crd = reference(CustomResourceDefinition, metadata);
   await client.patch(crd, { merge: { spec: { versions: spec.versions } } });
   const bare = {
@@ -104,8 +106,8 @@ export function withEachCrd(suite) {
 
 const realNow = Date.now;
 
-/** Moves this process's clock, and so an operator's that runs in it, until the test ends. */
-export function putClockForward({ onTestFinished }, milliseconds) {
+/** Moves this process's time of day, and so an operator's that runs in it, until the test ends. */
+export function shiftWallClock({ onTestFinished }, milliseconds) {
   const clock = vi.spyOn(Date, 'now').mockImplementation(() => realNow() + milliseconds);
   onTestFinished(() => clock.mockRestore());
 }

@@ -1,13 +1,13 @@
 import { startProxy } from '@deckhands/testkit';
 import { afterEach, describe, expect, test } from 'vitest';
-import { EXCLUDE, MAX_IN_FLIGHT, TIMED_OUT } from '../src/names.ts';
+import { EXCLUDE, MAX_IN_FLIGHT, TIMED_OUT } from '../src/api/names.ts';
 import { FENCE, SNR } from './crds.ts';
-import { CONTROL_PLANE_NODE, newPool, steps } from './pool.ts';
+import { CONTROL_PLANE_NODE, creating, newPool, steps } from './pool.ts';
 import {
   client,
   cluster,
   kubeconfig,
-  putClockForward,
+  shiftWallClock,
   startBundle,
   startOperator,
   useOperator,
@@ -15,10 +15,6 @@ import {
 } from './rig.ts';
 
 const NODE_WATCH = { path: '/api/v1/nodes', watch: true };
-const creating = (pool, short) => (request) =>
-  request.method === 'POST' &&
-  /\/(selfnoderemediations|fences)$/.test(request.path) &&
-  JSON.stringify(request.body).includes(pool.node(short));
 
 /** Two checks with different kinds, each over one control-plane node. */
 async function twoControlPlanes(t) {
@@ -47,8 +43,10 @@ withEachCrd(() => {
       await expect.poll(() => hold.hits).toHaveLength(1);
       await pool.fail('b');
       await pool.expectEvent('DetectedUnhealthy', pool.node('b'), pool.node('b'));
-      hold.clear();
       await pool.expectEvent('RemediationSkipped', 'only one may be at a time', pool.node('b'));
+      expect(await pool.remediated()).toEqual([]);
+      hold.clear();
+      await pool.expectEvent('RemediationCreated', pool.node('a'), pool.node('a'));
       expect(await pool.remediated()).toEqual(['a']);
       await pool.recover('a');
       await pool.expectRemediated('b');
@@ -68,7 +66,7 @@ withEachCrd(() => {
       expect(await pool.remediated()).toEqual(['c']);
     });
 
-    // This one comes last, since its doubt outlasts it.
+    // This one comes last, since its pending create outlasts it.
     test('holds while a create has got no answer, though a live list shows nothing', async (t) => {
       const pool = await twoControlPlanes(t);
       const timeout = operator.proxy.answer(creating(pool, 'a'), { status: 504 });
@@ -191,20 +189,19 @@ withEachCrd(() => {
       ['the check is paused', (pool) => pool.edit({ spec: { pauseRequests: ['now'] } }), 'paused'],
     ])('drops a start that is under way when %s', async ([, change, why], t) => {
       const pool = await newPool(t);
-      const witness = `${pool.id}-witness`;
+      const bystander = `${pool.id}-bystander`;
       await pool.watch({ minHealthy: 2 });
-      await pool.watch({ pauseRequests: ['only looks'] }, { name: witness });
+      await pool.watch({ pauseRequests: ['only looks'] }, { name: bystander });
       const hold = operator.proxy.holdReply({ method: 'GET', path: `/nodes/${pool.node('a')}` });
       await pool.fail('a');
       await expect.poll(() => hold.hits).toHaveLength(1);
       await change(pool);
-      // Once the witness shows later changes to a node and a check, the cache has this one too.
+      // Once the bystander shows later changes to a node and a check, the cache has this one too.
       await pool.addNode('d', 'False');
-      await client.patch(await pool.check(witness), { merge: { spec: { minHealthy: 0 } } });
+      await client.patch(await pool.check(bystander), { merge: { spec: { minHealthy: 0 } } });
       await expect
-        .poll(() => pool.status(witness))
+        .poll(() => pool.status(bystander))
         .toMatchObject({ observedNodes: 4, reason: expect.stringContaining('0 must be') });
-      putClockForward(t, 10_000);
       hold.clear();
       await pool.expectEvent('RemediationSkipped', why);
       expect(await pool.remediated()).toEqual([]);
@@ -303,20 +300,52 @@ describe('nothing starts', () => {
     expect(await pool.remediated()).toEqual([]);
   });
 
+  test('in a storm that a failed run, and then a new leader, must not forget', async (t) => {
+    const first = await startOperator();
+    const pool = await newPool(t);
+    await Promise.all([pool.fail('a'), pool.fail('b')]);
+    await pool.watch({ minHealthy: 2, stormCooldownDuration: '1h' });
+    first.proxy.answer(NODE_WATCH, { status: 403 });
+    first.proxy.resetConnections(NODE_WATCH);
+    await expect.poll(pool.check).toHaveCondition('Ready', { reason: 'SafetyCheckUnanswered' });
+    const failed = await pool.check();
+    await first.stop();
+    expect(failed).toHaveCondition('StormActive', { status: true });
+    expect(failed).toHaveCondition('Disabled', { status: 'Unknown' });
+
+    await pool.recover('b');
+    t.onTestFinished((await startOperator()).stop);
+    await pool.expectEvent('RemediationSkipped', 'a storm is cooling down');
+    expect(await pool.remediated()).toEqual([]);
+  });
+
   test('before every cache has synced', async (t) => {
     const operator = await startOperator();
     t.onTestFinished(operator.stop);
-    const [pool, witness] = await Promise.all([newPool(t), newPool(t)]);
+    const [pool, bystander] = await Promise.all([newPool(t), newPool(t)]);
     const hold = operator.proxy.holdReply({ method: 'GET', path: '/selfnoderemediations' });
     await pool.fail('a');
     await pool.create(pool.manifest());
     await expect.poll(() => hold.hits).not.toHaveLength(0);
-    await witness.create(witness.manifest({ healthyDelay: '9999999h' }));
-    await witness.expectEvent('Disabled', 'InvalidSpec');
+    await bystander.create(bystander.manifest({ healthyDelay: '9999999h' }));
+    await bystander.expectEvent('Disabled', 'InvalidSpec');
     expect([await pool.remediated(), await pool.lease('a')]).toEqual([[], undefined]);
     hold.clear();
     await pool.expectRemediated('a');
   });
+});
+
+test('a step back of the clock does not put off a retry', async (t) => {
+  const { proxy, stop } = await startOperator();
+  t.onTestFinished(stop);
+  const pool = await newPool(t);
+  await pool.watch();
+  const refusal = proxy.answer(creating(pool, 'a'), { status: 422 });
+  await pool.fail('a');
+  await pool.expectEvent('ActionFailed', pool.node('a'));
+  shiftWallClock(t, -600_000);
+  refusal.clear();
+  await pool.expectRemediated('a');
 });
 
 /** Fails node a, and kills the replica while its create is on the way. */
@@ -338,11 +367,14 @@ test("a killed replica's create holds the control plane's turn, though its node 
   await Promise.all(['a', 'b'].map((short) => pool.label(short, CONTROL_PLANE_NODE)));
   await killMidCreate(t, pool);
   await Promise.all([pool.recover('a'), pool.fail('b')]);
-  t.onTestFinished((await startOperator()).stop);
-  await pool.expectEvent('RemediationSkipped', `node ${pool.node('a')} is being remediated`);
-  expect(await pool.remediated()).toEqual([]);
-  putClockForward(t, 61_000);
-  await pool.addNode('d');
+  const successor = await startOperator();
+  try {
+    await pool.expectEvent('RemediationSkipped', `node ${pool.node('a')} is being remediated`);
+    expect(await pool.remediated()).toEqual([]);
+  } finally {
+    await successor.stop();
+  }
+  t.onTestFinished((await startOperator({ flags: { 'server-request-timeout': '1s' } })).stop);
   await pool.expectRemediated('b');
 });
 

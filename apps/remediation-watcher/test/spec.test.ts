@@ -2,11 +2,19 @@ import { readdirSync } from 'node:fs';
 import { render } from '@deckhands/charts/vitest';
 import { waitFor } from '@deckhands/testkit';
 import { describe, expect, test } from 'vitest';
-import { BROKEN_RULE } from '../src/api.ts';
-import { MAX_IN_FLIGHT } from '../src/names.ts';
-import { FENCE, METAL3, SNR } from './crds.ts';
+import { BROKEN_RULE } from '../src/api/check.ts';
+import { MAX_IN_FLIGHT } from '../src/api/names.ts';
+import { FENCE, METAL3, REPLACE, SNR } from './crds.ts';
 import { CONTROL_PLANE_NODE, newPool, steps } from './pool.ts';
-import { client, installCheckCrd, objectsIn, pathOf, useOperator, withEachCrd } from './rig.ts';
+import {
+  client,
+  installCheckCrd,
+  objectsIn,
+  pathOf,
+  startOperator,
+  useOperator,
+  withEachCrd,
+} from './rig.ts';
 
 const template = (name, kind = 'FenceTemplate') => ({ ...FENCE, kind, name, namespace: 'default' });
 const twoSteps = (second) => {
@@ -206,6 +214,26 @@ withEachCrd((which) => {
       await pool.expectRemediated('d');
     });
 
+    test('may hold fields that its remediation does not know', async (t) => {
+      const pool = await newPool(t);
+      const spec = { template: { spec: { remediationStrategy: 'Automatic', retired: true } } };
+      await pool.watch({ remediationTemplate: await pool.template(REPLACE, 'new', { spec }) });
+      await pool.fail('a');
+      await pool.expectRemediated('a');
+      t.expect((await pool.objects())[0].spec).toEqual({ remediationStrategy: 'Automatic' });
+    });
+
+    test('whose integer would be rounded starts nothing, and the check names the field', async (t) => {
+      const pool = await newPool(t);
+      const spec = { template: { spec: { port: 9007199254740993n } } };
+      await pool.watch({ remediationTemplate: await pool.template(FENCE, 'ipmi', { spec }) });
+      await pool.fail('a');
+      await t.expect
+        .poll(pool.check)
+        .toHaveCondition('Ready', { status: false, reason: 'ActionFailed', message: /spec\.port/ });
+      t.expect(await pool.remediated()).toEqual([]);
+    });
+
     test('must support multiple templates to share its kind', async (t) => {
       const pool = await newPool(t);
       const spec = steps(pool.reboot, await pool.template(SNR, 'x'));
@@ -271,6 +299,20 @@ withEachCrd((which) => {
       for (const each of policy) await client.delete(each);
     }
   });
+});
+
+test("a status is written to an older NHC's CRD, less the fields that it lacks", async (t) => {
+  await installCheckCrd('our');
+  await installCheckCrd("an older NHC's");
+  t.onTestFinished(() => installCheckCrd('our'));
+  t.onTestFinished((await startOperator()).stop);
+  const pool = await newPool(t);
+  await pool.watch();
+  await pool.fail('a');
+  await expect.poll(pool.status).toMatchObject({ phase: 'Remediating' });
+  expect((await pool.status()).unhealthyNodes[0].remediations[0]).not.toHaveProperty(
+    'templateName',
+  );
 });
 
 describe('an empty selector', () => {
