@@ -36,13 +36,13 @@ const waves = (world: World) => [
 
 /** Holds a read past the window, and gives the fault that holds the next try. */
 async function outlast(proxy: FaultProxy, matcher: RequestMatcher, begin: () => Promise<unknown>) {
-  const first = proxy.holdReply(matcher);
+  const first = proxy.holdReply(matcher, { times: 1 });
   await begin();
   await waitFor('a slow read', () => first.hits.length > 0);
-  await pause(PAST_THE_WINDOW_MS);
   const again = proxy.holdReply(matcher);
+  await pause(PAST_THE_WINDOW_MS);
   first.clear();
-  await waitFor('it to be made again', () => first.hits.length + again.hits.length > 1);
+  await waitFor('it to be made again', () => again.hits.length > 0);
   return again;
 }
 
