@@ -1,23 +1,13 @@
 // The kinds that lb-condition reads, and the names that it adds to them.
-import {
-  externalKind,
-  textAt,
-  valueAt,
-  view,
-  type DeclaredKind,
-  type Frozen,
-  type JsonObject,
-  type KubeObject,
-  type Seen,
-  type View,
-} from '@deckhands/kit';
+import { conditionsOf, externalKind, getCondition, textAt, valueAt, view } from '@deckhands/kit';
+import type { Condition, Frozen, KubeObject, Seen, View } from '@deckhands/kit';
 import { Cluster, isControlPlaneInitialized, Secret } from '@deckhands/kit/kinds';
 
 /** The label that asks for the finalizer, and if externally managed, for `LoadBalancerReady`. */
 export const OPT_IN_LABEL = 'deckhands.dev/lb-condition';
-/** Holds a labelled AWSCluster until its verdict is saved. */
+/** Holds a labelled AWSCluster until its release is saved. */
 export const FINALIZER = 'deckhands.dev/lb-condition';
-/** The annotation that lifts the finalizer after one look, whatever that finds. */
+/** The annotation that lifts the finalizer after one poll, whatever that finds. */
 export const ESCAPE_ANNOTATION = 'deckhands.dev/lb-condition-skip-wait';
 /** The annotation that records where the load balancers were seen. */
 export const RECORD_ANNOTATION = 'deckhands.dev/load-balancers-seen';
@@ -31,6 +21,9 @@ export const READY = 'LoadBalancerReady';
 /** During deletion, whether all that the cluster owns has gone. */
 export const RELEASED = 'LoadBalancersReleased';
 
+export const CONDITIONS = [HEALTHY, READY, RELEASED] as const;
+export type ConditionType = (typeof CONDITIONS)[number];
+
 const CAPA = { group: 'infrastructure.cluster.x-k8s.io', version: 'v1beta2' };
 
 /** CAPA's AWSCluster. Its fields are checked where they are read. */
@@ -40,7 +33,11 @@ export const AWSCluster = externalKind({
   scope: 'Namespaced',
   conditions: { dialect: 'severity' },
 });
-export type AWSCluster = KubeObject & JsonObject;
+export type AWSCluster = Frozen<KubeObject>;
+
+export function conditionOn(awsCluster: AWSCluster, type: ConditionType): Condition | undefined {
+  return getCondition(conditionsOf(awsCluster), type);
+}
 
 /** What matters of an AWSCluster's owner. */
 export const Clusters = view(Cluster, (cluster) => ({
@@ -48,17 +45,16 @@ export const Clusters = view(Cluster, (cluster) => ({
   isInitialized: isControlPlaneInitialized(cluster),
 }));
 
-const identityKind = (kind: string): DeclaredKind =>
-  externalKind({ ...CAPA, kind, scope: 'Cluster' });
-const specOf = (identity: Frozen<KubeObject>): { spec: unknown } => ({
-  spec: valueAt(identity, ['spec']),
-});
+const identities = (kind: string): View<Seen<{ spec: unknown }, KubeObject>> =>
+  view(externalKind({ ...CAPA, kind, scope: 'Cluster' }), (each) => ({
+    spec: valueAt(each, ['spec']),
+  }));
 
 /** CAPA's three kinds of identity. */
 export const Identities = {
-  AWSClusterControllerIdentity: view(identityKind('AWSClusterControllerIdentity'), specOf),
-  AWSClusterRoleIdentity: view(identityKind('AWSClusterRoleIdentity'), specOf),
-  AWSClusterStaticIdentity: view(identityKind('AWSClusterStaticIdentity'), specOf),
+  AWSClusterControllerIdentity: identities('AWSClusterControllerIdentity'),
+  AWSClusterRoleIdentity: identities('AWSClusterRoleIdentity'),
+  AWSClusterStaticIdentity: identities('AWSClusterStaticIdentity'),
 };
 
 /** A static identity's keys. A missing one is empty. */

@@ -109,7 +109,7 @@ test.concurrent('no key, token or external id is shown, even when AWS quotes the
   t.expect(secrets.filter((secret) => shown.includes(secret))).toEqual([]);
 });
 
-test.concurrent('every example is valid, and leads to a look at AWS', async (t) => {
+test.concurrent('every example is valid, and leads to a poll of AWS', async (t) => {
   const w = await createWorld(t);
   await cluster.kubectl(['apply', '-n', w.namespace, '-f', 'examples']);
   await cluster.kubectl(['label', 'namespace', w.namespace, 'example.com/tenant=payments']);

@@ -78,7 +78,7 @@ test.concurrent('deleting clusters share their tag batches, and every page is re
       message: /: (load balancer \w+, ){19}target group \w+ and 3 more$/,
     });
   }
-  // The three start together, but may fall either side of a beat.
+  // The three start together, but may fall either side of a scheduled round.
   const rounds = () =>
     w.calls('DescribeTargetGroups').filter(({ params }) => !params.has('Marker')).length;
   await t.expect.poll(() => w.calls('DescribeTags').length / rounds()).toBe(3 + 2);

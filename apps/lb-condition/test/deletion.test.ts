@@ -97,7 +97,7 @@ test.concurrent('a load balancer that the user brought is retained, and never ca
   t.expect(done).toHaveCondition(READY, { reason: 'Deleting' });
 });
 
-test.concurrent('the verdict is saved before the last finalizer goes, and only after the secondary has', async (t) => {
+test.concurrent('the release is saved before the last finalizer goes, and only after the secondary has', async (t) => {
   const w = await createWorld(t);
   const primary = await w.aws.v2('outer');
   const secondary = await w.aws.v2('inner', { scheme: 'internal' });
@@ -209,7 +209,7 @@ test.concurrent("a resource that goes between the list and its tags does not hid
   });
 });
 
-test.concurrent("a deletion, and the end of CAPA's part, are each looked at without waiting for a poll", async (t) => {
+test.concurrent("a deletion, and the end of CAPA's part, are each polled at once", async (t) => {
   const w = await createWorld(t);
   const balancer = await w.aws.classic('shop-apiserver', { tags: capaTag('shop') });
   await w.start({ 'poll-interval': '168h', 'transition-interval': '168h' });
@@ -220,7 +220,7 @@ test.concurrent("a deletion, and the end of CAPA's part, are each looked at with
   await w.capaSets('shop', READY, 'False', 'Deleting');
   await w.until('shop', RELEASED, 'True');
 
-  // The last look said "gone", and that must not be what decides.
+  // The last poll said "gone", and that must not be what decides.
   await w.aws.classic('shop-apiserver', { tags: capaTag('shop') });
   await w.dropFinalizer('shop', CAPA_FINALIZER);
   const seen = await w.until('shop', RELEASED, 'ResourcesRemain');

@@ -38,13 +38,13 @@ test.concurrent.for(faults)(
     await w.dropFinalizer('shop', CAPA_FINALIZER);
     for (const name of ['edge', 'shop']) {
       await w.until(name, RELEASED, reason);
-      const doubted = await w.until(name, HEALTHY, reason);
-      t.expect(doubted).toHaveCondition(
+      const unknown = await w.until(name, HEALTHY, reason);
+      t.expect(unknown).toHaveCondition(
         READY,
         name === 'edge' ? { status: 'Unknown' } : { reason: 'Deleting' },
       );
-      t.expect(doubted.metadata.finalizers).toContain(FINALIZER);
-      t.expect(JSON.stringify(conditionsOf(doubted))).not.toMatch(/testing|Request \w+-/);
+      t.expect(unknown.metadata.finalizers).toContain(FINALIZER);
+      t.expect(JSON.stringify(conditionsOf(unknown))).not.toMatch(/testing|Request \w+-/);
     }
 
     recover();
@@ -52,14 +52,14 @@ test.concurrent.for(faults)(
   },
 );
 
-test.concurrent('an answer that leaves something out, or never ends, is no evidence', async (t) => {
+test.concurrent('an answer that leaves something out, or never ends, proves nothing', async (t) => {
   const w = await createWorld(t);
   await w.aws.classic('shop-apiserver', { tags: capaTag('shop') });
   await w.start({ 'grace-period': '0' });
   await w.create('shop');
   const emptied = (list: string) =>
     rewrite((body) => body.replace(new RegExp(`<${list}>.*</${list}>`, 's'), `<${list}/>`));
-  const isDoubted = async (action: string, handler: AwsHandler, message: RegExp) => {
+  const isUnknown = async (action: string, handler: AwsHandler, message: RegExp) => {
     const recover = w.intercept(action, handler);
     await t.expect
       .poll(() => w.get('shop'))
@@ -67,14 +67,14 @@ test.concurrent('an answer that leaves something out, or never ends, is no evide
     recover();
   };
 
-  await isDoubted('DescribeInstanceHealth', empty, /without a list/);
-  await isDoubted('DescribeLoadBalancers', emptied('LoadBalancerDescriptions'), /nor said/);
+  await isUnknown('DescribeInstanceHealth', empty, /without a list/);
+  await isUnknown('DescribeLoadBalancers', emptied('LoadBalancerDescriptions'), /nor said/);
   await w.remove('shop');
-  await isDoubted('DescribeTags', emptied('TagDescriptions'), /left a resource out/);
+  await isUnknown('DescribeTags', emptied('TagDescriptions'), /left a resource out/);
   const result =
     '<DescribeTargetGroupsResult><TargetGroups/><NextMarker>again</NextMarker></DescribeTargetGroupsResult>';
   const endless = () => ({ status: 200, body: `<Response>${result}</Response>` });
-  await isDoubted('DescribeTargetGroups', endless, /more than 100 pages/);
+  await isUnknown('DescribeTargetGroups', endless, /more than 100 pages/);
 });
 
 test.concurrent('a load balancer that goes between the list and its health call is not Ready', async (t) => {

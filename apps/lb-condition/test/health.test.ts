@@ -3,7 +3,7 @@ import { Cluster } from '@deckhands/kit/kinds';
 import { MOTO_ACCOUNT } from '@deckhands/testkit';
 import { test } from 'vitest';
 import { FINALIZER, OPT_IN_LABEL, RECORD_ANNOTATION } from '../src/api.ts';
-import { generatedName } from '../src/names.ts';
+import { generatedName } from '../src/observe/names.ts';
 import { rewrite } from './aws.ts';
 import { client, createWorld, HEALTHY, KEEP, READY, RELEASED } from './world.ts';
 

@@ -199,13 +199,13 @@ test.concurrent('not-found from another account is never a deletion', async (t) 
 
   await w.role('moving', '222222222222');
   await w.remove('edge');
-  const doubted = await w.until('edge', RELEASED, 'AccountMismatch');
-  t.expect(conditionsOf(doubted).map(({ status }) => status)).toEqual([
+  const unknown = await w.until('edge', RELEASED, 'AccountMismatch');
+  t.expect(conditionsOf(unknown).map(({ status }) => status)).toEqual([
     'Unknown',
     'Unknown',
     'Unknown',
   ]);
-  t.expect(doubted.metadata.finalizers).toContain(FINALIZER);
+  t.expect(unknown.metadata.finalizers).toContain(FINALIZER);
 
   await w.role('moving', '111111111111');
   await w.until('edge', READY, 'Deleting');
@@ -225,6 +225,6 @@ test.concurrent("an ARN in CAPA's status shows the wrong account before anything
     status: { networkStatus: { apiServerElb } },
   });
   await w.start();
-  const doubted = await w.until('shop', HEALTHY, 'AccountMismatch');
-  t.expect(doubted.metadata.annotations?.[RECORD_ANNOTATION]).toBeUndefined();
+  const unknown = await w.until('shop', HEALTHY, 'AccountMismatch');
+  t.expect(unknown.metadata.annotations?.[RECORD_ANNOTATION]).toBeUndefined();
 });

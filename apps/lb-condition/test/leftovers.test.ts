@@ -20,7 +20,7 @@ test.concurrent('a load balancer that CAPA leaks gives an Event, although the un
   await t.expect.poll(w.leftoverSeries).toHaveLength(1);
 });
 
-test.concurrent("a moved cluster's load balancer is no leftover, and one with no finalizer is still looked at", async (t) => {
+test.concurrent("a moved cluster's load balancer is no leftover, and one with no finalizer is still polled", async (t) => {
   const w = await createWorld(t);
   await w.start();
   for (const name of ['moved', 'dropped']) {

@@ -1,15 +1,14 @@
 // Gives each test its own namespace, AWS region and operator, so that tests can run side by side.
 import { readFileSync } from 'node:fs';
 import { sharedChart } from '@deckhands/charts/vitest';
-import { connect, registry, setValueAt, conditionsOf, edit, type FlagValues } from '@deckhands/kit';
+import { connect, registry, setValueAt, conditionsOf, edit, type GivenFlags } from '@deckhands/kit';
 import { Event } from '@deckhands/kit/kinds';
 import { awsRegion, waitFor, type AwsCall, type AwsHandler } from '@deckhands/testkit';
 import { sharedCluster } from '@deckhands/testkit/vitest';
 import { afterAll, type TestContext } from 'vitest';
 import { parse } from 'yaml';
 import { AWSCluster, CAPA_FINALIZER, OPT_IN_LABEL } from '../src/api.ts';
-import { lbCondition } from '../src/operator.ts';
-import type { flags } from '../src/settings.ts';
+import { lbCondition, type flags } from '../src/operator.ts';
 import { moto, proxy } from './aws.ts';
 
 export { HEALTHY, READY, RELEASED } from '../src/api.ts';
@@ -24,8 +23,7 @@ afterAll(() => client.close());
 export const { kubeconfig } = sharedChart();
 await client.apply(parse(readFileSync('examples/demo/01-identity.yaml', 'utf8')), { force: true });
 
-export const roleArn = (account: string, role = 'witness') =>
-  `arn:aws:iam::${account}:role/${role}`;
+export const roleArn = (account: string, role = 'reader') => `arn:aws:iam::${account}:role/${role}`;
 
 const regions = [
   'us-east-2',
@@ -45,7 +43,7 @@ const regions = [
   'ap-northeast-2',
 ];
 
-type Flags = FlagValues<typeof flags>;
+type Flags = GivenFlags<typeof flags>;
 
 const QUICK = {
   'poll-interval': '500ms',
@@ -167,6 +165,20 @@ export async function createWorld({ onTestFinished }: TestContext) {
         if (event.type === 'DELETED') return event.object;
       }
       throw new Error(`${name} was not removed`);
+    },
+
+    /** All that a condition has said since an earlier version, without repeats. */
+    async history({ metadata: { name, resourceVersion } }: AWSCluster, type: string) {
+      const last = (await get(name)).metadata.resourceVersion;
+      const options = { namespace, resourceVersion, fieldSelector: `metadata.name=${name}` };
+      const said: unknown[] = [];
+      for await (const { object } of await client.watch(AWSCluster, options)) {
+        const found = conditionsOf(object).find((each) => each.type === type);
+        const word = found?.reason ?? found?.status;
+        if (word !== said.at(-1)) said.push(word);
+        if (object.metadata.resourceVersion === last) break;
+      }
+      return said;
     },
 
     /** Waits for calls that only later rounds can make, to show what earlier rounds did not do. */

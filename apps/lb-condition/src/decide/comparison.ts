@@ -1,0 +1,59 @@
+// Sets what AWS said beside what the AWSCluster expects, and decides what is worth recording.
+import type { Found } from '../observe/aws/model.ts';
+import type { Expected, ExpectedBalancer } from '../observe/expected.ts';
+import type { Poll } from '../observe/index.ts';
+import type { SeenRecord } from '../observe/record.ts';
+import { placeText } from './account.ts';
+
+/** One expected load balancer, and what AWS has under its name. */
+export interface Pair {
+  readonly wanted: ExpectedBalancer;
+  readonly found: Found | undefined;
+  /** How the two differ. */
+  readonly mismatch: string | undefined;
+}
+
+/** A poll of the right account and region, load balancer by load balancer. */
+export interface Comparison extends Poll {
+  /** `account 123456789012, region eu-west-1`. */
+  readonly place: string;
+  readonly pairs: readonly Pair[];
+  /** The record as it should now be. */
+  readonly record: SeenRecord | undefined;
+}
+
+export function compare(poll: Poll): Comparison {
+  const { expected, description } = poll;
+  const pairs = expected.balancers.map((wanted, index) => {
+    const found = description.found[index];
+    return { wanted, found, mismatch: found && mismatchOf(found, wanted, expected.vpcId) };
+  });
+  const place = placeText(description.account, expected.region);
+  return { ...poll, place, pairs, record: nextRecord(expected, description.account, pairs) };
+}
+
+function mismatchOf(found: Found, wanted: ExpectedBalancer, vpcId?: string): string | undefined {
+  const fields = [
+    ['VPC', found.vpcId, vpcId],
+    ['scheme', found.scheme, wanted.scheme],
+    ['DNS name', found.dnsName, wanted.dnsName],
+  ];
+  const [field, is, shouldBe] = fields.find(([, a, b]) => a && b && a !== b) ?? [];
+  return field && `has the ${field} ${is}, not ${shouldBe}`;
+}
+
+function nextRecord(
+  { record, region, cluster, isDeleting }: Expected,
+  account: string,
+  pairs: readonly Pair[],
+): SeenRecord | undefined {
+  const next: SeenRecord = { account, region, cluster, ...record };
+  for (const { wanted, found, mismatch } of pairs) {
+    if (found && !mismatch) next[wanted.role] = { api: found.api, name: found.name };
+    // It was a namesake, recorded before the AWSCluster said enough to tell.
+    else if (found && !isDeleting) delete next[wanted.role];
+  }
+  // With the type `disabled` there is nothing to see, and the place alone is recorded.
+  const isPlaceAlone = pairs.length === 0 && (record !== undefined || !isDeleting);
+  return next.primary || next.secondary || isPlaceAlone ? next : undefined;
+}

@@ -1,0 +1,66 @@
+// The conditions of a cluster that is being deleted.
+import { AS_EXPECTED, listed, type Condition } from '@deckhands/kit';
+import { HEALTHY, READY, RELEASED, type AWSCluster } from '../api.ts';
+import { hasCapaFinished, ownsReady } from '../observe/management.ts';
+import type { Comparison } from './comparison.ts';
+import { no, unknown, yes, type ConditionToSet, type ConditionValue } from './condition.ts';
+
+/** The API load balancers may still exist. */
+export const DELETING: ConditionValue = no('Deleting', 'Info');
+/** AWS has confirmed that they do not. It is CAPA's own wording, so CAPA's needs no rewriting. */
+const DELETED: ConditionValue = no('Deleted', 'Info');
+
+const MAX_NAMED = 20;
+
+/** How far a deletion has come. */
+export interface Teardown {
+  /** For `LoadBalancerHealthy` and `LoadBalancerReady`, which are about API load balancers alone. */
+  readonly api: ConditionValue;
+  readonly released: ConditionValue;
+  /** Whether more is left than the API load balancers, which are the usual thing to wait for. */
+  readonly hasOtherLeftovers: boolean;
+  readonly place: string;
+}
+
+/** Whether a condition reports load balancers as deleted or released. */
+export function saysGone(said: Condition | undefined): boolean {
+  return said?.type === RELEASED ? said.status === 'True' : said?.reason === DELETED.reason;
+}
+
+/** Not-found proves a deletion only for what is on record. */
+export function judgeTeardown({ pairs, description, record, place }: Comparison): Teardown {
+  const { leftovers } = description;
+  const existing = pairs.flatMap(({ found }) => found ?? []);
+  const unseen = pairs.filter(({ wanted }) => !record?.[wanted.role]);
+  const what = listed(unseen.map(({ wanted }) => wanted.name)) || 'The cluster';
+  const message = `${what} was never seen in ${place}, so may exist elsewhere`;
+  const unproven =
+    !record || unseen.length > 0 ? unknown({ reason: 'NeverSeen', message }) : undefined;
+  const retained = listed(existing.filter(({ isOwned }) => !isOwned).map(({ name }) => name));
+  const stays = retained && `Not owned by the cluster, so retained: ${retained}`;
+  const names = leftovers.map(({ type, name }) => `${type} ${name}`);
+  const left = `Still in ${place}: ${listed(names, MAX_NAMED)}`;
+
+  return {
+    api: existing.length > 0 ? { ...DELETING, message: stays } : (unproven ?? DELETED),
+    released:
+      leftovers.length > 0
+        ? no('ResourcesRemain', 'Info', stays ? `${left}. ${stays}` : left)
+        : (unproven ?? yes(stays ? 'Retained' : AS_EXPECTED, stays)),
+    // Their own target groups go with them, so those count only once they have gone.
+    hasOtherLeftovers: leftovers.some(({ type, id }) =>
+      type === 'load balancer'
+        ? !existing.some((balancer) => balancer.id === id)
+        : !existing.some(({ isOwned }) => isOwned),
+    ),
+    place,
+  };
+}
+
+/** CAPA often leaves its condition at `Deleting`, which may be mended once CAPA has finished. */
+export function teardownConditions(awsCluster: AWSCluster, teardown: Teardown): ConditionToSet[] {
+  const { api, released } = teardown;
+  const writesReady = ownsReady(awsCluster) || (hasCapaFinished(awsCluster) && api === DELETED);
+  const types = writesReady ? ([HEALTHY, READY] as const) : ([HEALTHY] as const);
+  return [...types.map((type) => ({ type, ...api })), { type: RELEASED, ...released }];
+}
