@@ -38,7 +38,7 @@ export function ambushesOf(
   }
 
   return {
-    'changes behind the back of a look or a write': async (_, proxies) => {
+    'changes behind the back of a poll or a write': async (_, proxies) => {
       await Promise.all([
         lateLoadBalancer(),
         wrongAccount(),

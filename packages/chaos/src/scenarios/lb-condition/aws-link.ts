@@ -26,8 +26,8 @@ export interface AwsLink {
   ) => Promise<void>;
   /** Denies every describe in a region, for good. */
   readonly lockOut: (region: string) => void;
-  /** When the oldest look could have begun on which a step may rest. */
-  readonly lookStart: (step: Step) => number;
+  /** When the oldest poll could have begun on which a step may rest. */
+  readonly pollStart: (step: Step) => number;
 }
 
 export async function startAwsLink(moto: Moto): Promise<AwsLink> {
@@ -73,6 +73,6 @@ export async function startAwsLink(moto: Moto): Promise<AwsLink> {
     ),
     lockOut: (region) => void lockedOut.add(region),
     // A second window, for the poll interval and the round.
-    lookStart: ({ windowStart }) => windowBefore(windowStart, stalls),
+    pollStart: ({ windowStart }) => windowBefore(windowStart, stalls),
   };
 }

@@ -24,7 +24,7 @@ interface Write extends Step {
   readonly says: (type: string, said: string) => boolean;
 }
 
-export function invariantsOver(cloud: Cloud, { proxy, lookStart }: AwsLink): Play['invariants'] {
+export function invariantsOver(cloud: Cloud, { proxy, pollStart }: AwsLink): Play['invariants'] {
   /** What existed at the write, and all the way back to `since`. */
   const standing = (
     { name, sentAt }: Write,
@@ -40,13 +40,13 @@ export function invariantsOver(cloud: Cloud, { proxy, lookStart }: AwsLink): Pla
       // Nothing is created once CAPA has finished, and only then is this one written: it has no window.
       if (write.says(READY, 'Deleted')) return standing(write, ['api']);
       return write.says(HEALTHY, 'Deleted')
-        ? standing(write, ['api'], lookStart(write))
+        ? standing(write, ['api'], pollStart(write))
         : undefined;
     }),
 
     'no release while something is left': ofWrites((write) =>
       write.says(RELEASED, 'True')
-        ? standing(write, ['api', 'service'], lookStart(write))
+        ? standing(write, ['api', 'service'], pollStart(write))
         : undefined,
     ),
 
@@ -54,7 +54,7 @@ export function invariantsOver(cloud: Cloud, { proxy, lookStart }: AwsLink): Pla
       const { name, says, sentAt } = write;
       if (!says(HEALTHY, 'True') && !says(READY, 'True')) return undefined;
       const part = says(HEALTHY, 'True') ? 'target' : 'api';
-      return cloud.mayHaveHad(name, part, lookStart(write), sentAt) || `${name} had no ${part}`;
+      return cloud.mayHaveHad(name, part, pollStart(write), sentAt) || `${name} had no ${part}`;
     }),
 
     'the finalizer stays until nothing is left and that is saved': ofWrites((write) => {
@@ -64,7 +64,7 @@ export function invariantsOver(cloud: Cloud, { proxy, lookStart }: AwsLink): Pla
       if (!isLifted) return undefined;
       if (world.isExcused(old)) return true;
       const isSaved = saidBy(old, RELEASED) === 'True' && saidBy(old, READY) === 'Deleted';
-      return isSaved ? standing(write, ['api', 'service']) : `${name} had no verdict`;
+      return isSaved ? standing(write, ['api', 'service']) : `${name} had no saved release`;
     }),
 
     'LoadBalancerReady is left to CAPA until it has finished': ofWrites(({ old, object, name }) => {
