@@ -59,13 +59,11 @@ describe.concurrent('side by side', () => {
     await write.prepare(pool);
     const slow = operator.proxy.holdReply({ method: 'GET', path: `/nodes/${pool.node('a')}` });
     await write.cause(pool);
-    await t.expect
-      .poll(pool.check)
-      .toHaveCondition('Ready', {
-        status: false,
-        reason: 'ActionFailed',
-        message: /took more than 5s/,
-      });
+    await t.expect.poll(pool.check).toHaveCondition('Ready', {
+      status: false,
+      reason: 'ActionFailed',
+      message: /took more than 5s/,
+    });
     t.expect(await write.isWritten(pool)).toBe(false);
     slow.clear();
     await t.expect.poll(() => write.isWritten(pool)).toBe(true);
@@ -79,12 +77,13 @@ describe.concurrent('side by side', () => {
       const throttle = operator.proxy.answer(write.request(pool), THROTTLED);
       await write.cause(pool);
       await t.expect.poll(() => throttle.hits).not.toHaveLength(0);
+      const before = await pool.objects();
       await write.refute(pool);
       throttle.clear();
       // Status shows a new node only once the run with the throttled write has ended.
       await pool.addNode('d');
       await t.expect.poll(pool.status).toMatchObject({ observedNodes: 4 });
-      t.expect(await write.isWritten(pool)).toBe(false);
+      t.expect(await pool.objects()).toEqual(before);
     },
   );
 
