@@ -1,4 +1,5 @@
 // What a start and a removal rest on. Neither can be undone, so the cache's word is not enough.
+import { setImmediate } from 'node:timers/promises';
 import { unlessNotInstalled, type Context, type Premise } from '@deckhands/kit';
 import { Pod, PodDisruptionBudget } from '@deckhands/kit/kinds';
 import type { Check } from '../api/check.ts';
@@ -65,9 +66,12 @@ export function poolPremise({ ctx, decision, shared }: Omit<Run, 'poolAllows'>):
     const current = await shared.observe(ctx, policy);
     return poolOf({ ...current, nodes: nodes ?? current.nodes }, history, Date.now());
   };
-  const question = ctx.question(async (live) =>
-    recount(isNearThreshold ? await live.list(Nodes, { selector: policy.selector }) : undefined),
-  );
+  const question = ctx.question(async (live) => {
+    if (isNearThreshold) return recount(await live.list(Nodes, { selector: policy.selector }));
+    // Lets the lease's request out first, so that a large pool is counted while the server works.
+    await setImmediate();
+    return recount();
+  });
   return (start) =>
     question.premise('the threshold holds and nothing is in the way', async (pool) => {
       if (!ctx.planning && leadingNhc(ctx, shared.settings.nhcNamespace)) return 'NHC now leads';
