@@ -1,5 +1,6 @@
 // No write that cannot be undone rests on a read that was slow, or that has aged since.
-import { pause, settleEach } from '@deckhands/kit';
+import { settleEach } from '@deckhands/kit';
+import { pause } from '@deckhands/kit/internal';
 import {
   waitFor,
   type FaultProxy,

@@ -1,5 +1,6 @@
 // lb-condition writes only to the AWSCluster itself, and never to AWS.
-import { ApiError, entry, jsonEqual, pause, setAnnotation } from '@deckhands/kit';
+import { ApiError, entry, setAnnotation } from '@deckhands/kit';
+import { jsonEqual, pause } from '@deckhands/kit/internal';
 import type { Context, KubeObject, Premise } from '@deckhands/kit';
 import { RECORD_ANNOTATION } from './api.ts';
 import type { Outage } from './decide/grace.ts';

@@ -1,5 +1,5 @@
 // What may be written on an answer that has aged, and what a failed run may take back.
-import { pause } from '@deckhands/kit';
+import { pause } from '@deckhands/kit/internal';
 import { startProxy, type AwsHandler } from '@deckhands/testkit';
 import { test, type TestContext } from 'vitest';
 import { CAPA_FINALIZER, FINALIZER, OPT_IN_LABEL } from '../src/api.ts';

@@ -1,4 +1,5 @@
-import { controller, thaw, type Controller } from '@deckhands/kit';
+import { controller, type Controller } from '@deckhands/kit';
+import { thaw } from '@deckhands/kit/internal';
 import { act, RIGHTS } from './act/act.ts';
 import { newMemory } from './act/memory.ts';
 import type { Shared } from './act/shared.ts';

@@ -1,4 +1,5 @@
-import { manifest, microTimestamp } from '@deckhands/kit';
+import { manifest } from '@deckhands/kit';
+import { microTimestamp } from '@deckhands/kit/internal';
 import { Lease } from '@deckhands/kit/kinds';
 import { expect, test } from 'vitest';
 import { EXCLUDE, NHC_LEADER_LEASE } from '../src/api/names.ts';

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { render } from '@deckhands/charts/vitest';
-import { microTimestamp, ownerReference, timestamp } from '@deckhands/kit';
+import { ownerReference, timestamp } from '@deckhands/kit';
+import { microTimestamp } from '@deckhands/kit/internal';
 import { CustomResourceDefinition } from '@deckhands/kit/kinds';
 import { waitFor } from '@deckhands/testkit';
 import { beforeAll, expect, test } from 'vitest';

@@ -1,5 +1,6 @@
 import { render } from '@deckhands/charts/vitest';
-import { pause, reference } from '@deckhands/kit';
+import { reference } from '@deckhands/kit';
+import { pause } from '@deckhands/kit/internal';
 import { CustomResourceDefinition } from '@deckhands/kit/kinds';
 import { waitFor } from '@deckhands/testkit';
 import { afterAll, beforeAll, expect, test } from 'vitest';

@@ -1,5 +1,6 @@
 // One test's own nodes, namespace, templates and checks, so that tests can share an operator.
-import { kindOf, microTimestamp, reference, timestamp } from '@deckhands/kit';
+import { kindOf, reference, timestamp } from '@deckhands/kit';
+import { microTimestamp } from '@deckhands/kit/internal';
 import { Event, Lease, Node } from '@deckhands/kit/kinds';
 import { NodeHealthCheck } from '../src/api/check.ts';
 import { MULTIPLE_TEMPLATES, NODE_NAME } from '../src/api/names.ts';

@@ -1,5 +1,5 @@
 // Each write that cannot be undone, with slow reads before it, and with a slow step after them.
-import { pause } from '@deckhands/kit';
+import { pause } from '@deckhands/kit/internal';
 import { afterEach, describe, expect, test } from 'vitest';
 import { EXCLUDE, TIMED_OUT } from '../src/api/names.ts';
 import { FENCE, SNR } from './crds.ts';

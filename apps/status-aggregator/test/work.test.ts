@@ -1,5 +1,6 @@
 // How much the operator asks of the server and of itself, and what it does when it cannot.
-import { compareText, operator as declareOperator, settleEach } from '@deckhands/kit';
+import { operator as declareOperator, settleEach } from '@deckhands/kit';
+import { compareText } from '@deckhands/kit/internal';
 import { startProxy } from '@deckhands/testkit';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { statusAggregates, statusAggregator } from '../src/operator.ts';

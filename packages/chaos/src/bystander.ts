@@ -3,7 +3,6 @@ import {
   conditionsOf,
   edit,
   isTerminating,
-  jsonEqual,
   kindOf,
   listAt,
   nameOf,
@@ -15,6 +14,7 @@ import {
   type AnyObject,
   type Edit,
 } from '@deckhands/kit';
+import { jsonEqual } from '@deckhands/kit/internal';
 import type { Random } from './random.ts';
 import type { Rig } from './rig.ts';
 import type { Invariant } from './scenario.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { imageFlags } from '@deckhands/bench/programs';
-import { pause } from '@deckhands/kit';
+import { pause } from '@deckhands/kit/internal';
 import { startProcess, type Env, type FaultProxy, type TestProcess } from '@deckhands/testkit';
 import type { Stall } from './history/steps.ts';
 

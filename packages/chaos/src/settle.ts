@@ -1,5 +1,5 @@
 // What must happen once faults stop.
-import { pause } from '@deckhands/kit';
+import { pause } from '@deckhands/kit/internal';
 import { waitFor } from '@deckhands/testkit';
 import type { Rig } from './rig.ts';
 

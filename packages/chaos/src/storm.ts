@@ -1,12 +1,6 @@
 // Users at work, while faults come and go.
-import {
-  ApiError,
-  EditConflict,
-  KindNotServed,
-  messageOf,
-  pause,
-  TransportError,
-} from '@deckhands/kit';
+import { ApiError, EditConflict, KindNotServed, messageOf, TransportError } from '@deckhands/kit';
+import { pause } from '@deckhands/kit/internal';
 import type { Bystander } from './bystander.ts';
 import { ADMINISTRATION_FAULTS } from './faults/administration.ts';
 import type { Deck, Fault } from './faults/fault.ts';

@@ -18,3 +18,11 @@ test('every export has a doc comment', () => {
   const isOverload = ({ name }, index) => exported[index - 1]?.name === name;
   expect(exported.filter((it, index) => it.before !== '*/' && !isOverload(it, index))).toEqual([]);
 });
+
+test('every value of the root export is in the docs', async () => {
+  const folder = join(import.meta.dirname, '../../../docs/kit');
+  const pages = readdirSync(folder).map((page) => readFileSync(join(folder, page), 'utf8'));
+  const code = pages.join('\n').match(/```[^]*?```|`.+?`/g);
+  const words = new Set(code.join(' ').match(/\w+/g));
+  expect(Object.keys(await import('./index.ts')).filter((name) => !words.has(name))).toEqual([]);
+});

@@ -1,5 +1,6 @@
 // Policy Delete.
-import { ensure, isConflict, jsonEqual, nameOf, settleEach, type Premise } from '@deckhands/kit';
+import { isConflict, nameOf, settleEach, type Premise } from '@deckhands/kit';
+import { ensure, jsonEqual } from '@deckhands/kit/internal';
 import type { GuardContext, SeenObject } from '../api.ts';
 import type { TargetDecision } from '../decide/index.ts';
 import { dueAmong } from '../decide/waves.ts';

@@ -1,4 +1,5 @@
-import { jsonEqual, type EditOptions } from '@deckhands/kit';
+import type { EditOptions } from '@deckhands/kit';
+import { jsonEqual } from '@deckhands/kit/internal';
 import type { GuardContext } from '../api.ts';
 import type { TargetDecision } from '../decide/index.ts';
 import { isDraining, isHeld, isMarked, mark, unmark } from '../observe/marks.ts';

@@ -1,4 +1,5 @@
-import { chosenNamespaces, ensure } from '@deckhands/kit';
+import { chosenNamespaces } from '@deckhands/kit';
+import { ensure } from '@deckhands/kit/internal';
 import type { LiveReads, Premise, Question } from '@deckhands/kit';
 import type { Entry, Guard, GuardContext } from '../api.ts';
 import { listCandidates, type Candidates } from '../observe/candidates.ts';

@@ -1,4 +1,5 @@
-import { entry, kindOf, kindText } from '@deckhands/kit';
+import { entry, kindOf } from '@deckhands/kit';
+import { kindText } from '@deckhands/kit/internal';
 import { OPERATOR_NAME, type SeenObject } from '../api.ts';
 
 const OWN_KINDS = new Set([

@@ -1,5 +1,6 @@
 // Which dependents are deleted, and when.
-import { ensure, isTerminating } from '@deckhands/kit';
+import { isTerminating } from '@deckhands/kit';
+import { ensure } from '@deckhands/kit/internal';
 import type { SeenObject } from '../api.ts';
 import type { Dependent, Dependents } from '../observe/observed.ts';
 

@@ -1,13 +1,6 @@
 // Lists what may depend on a guard's targets, from the cache or from the server itself.
-import {
-  chosenNamespaces,
-  ensure,
-  kindOf,
-  kindText,
-  listUnlessAbsent,
-  mapEach,
-  Unavailable,
-} from '@deckhands/kit';
+import { chosenNamespaces, kindOf, listUnlessAbsent, mapEach, Unavailable } from '@deckhands/kit';
+import { ensure, kindText } from '@deckhands/kit/internal';
 import type { LiveReads, Problem, Reader, Reads } from '@deckhands/kit';
 import type { Entry, Guard, GuardContext, SeenObject } from '../api.ts';
 import { dependentsIn, type Selection } from './dependents.ts';

@@ -1,5 +1,6 @@
 // Finds a deletion that waits for itself, through guards and owner references.
-import { hasFinalizer, isTerminating, kindKey, kindOf, nameOf, Unavailable } from '@deckhands/kit';
+import { hasFinalizer, isTerminating, kindOf, nameOf, Unavailable } from '@deckhands/kit';
+import { kindKey } from '@deckhands/kit/internal';
 import type { Frozen, OwnerReference, Reads } from '@deckhands/kit';
 import type { SeenObject } from '../api.ts';
 import { listCandidates, type YieldingReads } from './candidates.ts';

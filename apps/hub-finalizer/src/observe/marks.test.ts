@@ -1,4 +1,5 @@
-import { qualifiedName, thaw, type KubeObject } from '@deckhands/kit';
+import { qualifiedName, type KubeObject } from '@deckhands/kit';
+import { thaw } from '@deckhands/kit/internal';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { aGuard, anObject } from '../../test/samples.ts';

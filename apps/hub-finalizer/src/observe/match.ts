@@ -1,6 +1,7 @@
 // The CEL of `dependents[].match`.
 import { CelError, compile } from '@deckhands/cel';
-import { ensure, nameOf, type Problem } from '@deckhands/kit';
+import { nameOf, type Problem } from '@deckhands/kit';
+import { ensure } from '@deckhands/kit/internal';
 import type { Entry, SeenObject } from '../api.ts';
 import { isSecret } from './views.ts';
 

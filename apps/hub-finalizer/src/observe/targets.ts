@@ -1,5 +1,6 @@
 // Reads a guard's targets.
-import { compareText, index, kindOf, listUnlessAbsent, Unavailable, WATCHED } from '@deckhands/kit';
+import { index, kindOf, listUnlessAbsent, Unavailable, WATCHED } from '@deckhands/kit';
+import { compareText } from '@deckhands/kit/internal';
 import type { Kind, LiveReads, Problem, Query, Reads, View } from '@deckhands/kit';
 import type { Guard, SeenObject } from '../api.ts';
 import { isMarked, keyOf, keysOn } from './marks.ts';

@@ -1,4 +1,5 @@
-import { kindOf, kindText, listed, nameOf, type EventReport } from '@deckhands/kit';
+import { kindOf, listed, nameOf, type EventReport } from '@deckhands/kit';
+import { kindText } from '@deckhands/kit/internal';
 import type { Outcome } from '../act/outcome.ts';
 import type { Guard, GuardContext } from '../api.ts';
 import { stallOf } from '../decide/stall.ts';

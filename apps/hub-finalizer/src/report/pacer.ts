@@ -1,4 +1,4 @@
-import { jsonEqual } from '@deckhands/kit';
+import { jsonEqual } from '@deckhands/kit/internal';
 import type { GuardContext } from '../api.ts';
 
 /** Slows a value that changes all through a drain, so that its changes are written together. */

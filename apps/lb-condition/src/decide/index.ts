@@ -1,4 +1,5 @@
-import { hasFinalizer, isTerminating, jsonEqual, type Problem } from '@deckhands/kit';
+import { hasFinalizer, isTerminating, type Problem } from '@deckhands/kit';
+import { jsonEqual } from '@deckhands/kit/internal';
 import { conditionOn, FINALIZER } from '../api.ts';
 import type { Observed, Poll } from '../observe/index.ts';
 import type { SeenRecord } from '../observe/record.ts';

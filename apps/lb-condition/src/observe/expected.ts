@@ -1,5 +1,6 @@
 // What an AWSCluster says should exist in AWS, with the defaults that CAPA's webhook would add.
-import { isTerminating, jsonEqual, parse } from '@deckhands/kit';
+import { isTerminating, parse } from '@deckhands/kit';
+import { jsonEqual } from '@deckhands/kit/internal';
 import { clusterNameOf } from '@deckhands/kit/kinds';
 import * as z from 'zod';
 import type { AWSCluster } from '../api.ts';

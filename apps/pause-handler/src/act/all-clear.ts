@@ -1,5 +1,6 @@
 // What a new `Paused=True` rests on, since people and moves act on it.
-import { jsonEqual, Unavailable, type Context, type Premise, type Query } from '@deckhands/kit';
+import { Unavailable, type Context, type Premise, type Query } from '@deckhands/kit';
+import { jsonEqual } from '@deckhands/kit/internal';
 import { CLUSTER_NAME_LABEL } from '@deckhands/kit/kinds';
 import type { ReadObject } from '../api/object.ts';
 import { choose, choosesAlike, reachOf, type Rule } from '../observe/choose.ts';

@@ -2,10 +2,10 @@ import { isTerminating, type Context, type KubeObject, type Premise } from '@dec
 import type { StatusProblem } from '../api/policy.ts';
 import { holdsOf } from '../api/record.ts';
 import { addTouchedKinds } from '../api/touched-kinds.ts';
-import { backoffsAfter } from '../decide/backoff.ts';
 import type { Decision } from '../decide/index.ts';
 import { newMemory } from '../observe/memory.ts';
 import { sameTargets } from './all-clear.ts';
+import { backoffsAfter } from './backoff.ts';
 import { forgetKinds } from './forget.ts';
 import { joinMove, leaveMove } from './move.ts';
 import { writeTargets, type Outcome } from './targets.ts';

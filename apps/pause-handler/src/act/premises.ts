@@ -1,14 +1,13 @@
 // What a write takes for granted about other objects.
 import {
-  ensure,
   isTerminating,
-  jsonEqual,
   listed,
   Unavailable,
   type Context,
   type Premise,
   type Problem,
 } from '@deckhands/kit';
+import { ensure, jsonEqual } from '@deckhands/kit/internal';
 import { MANUAL } from '../api/record.ts';
 import { sourceId } from '../api/source.ts';
 import type { Decision, TargetDecision } from '../decide/index.ts';

@@ -2,7 +2,6 @@ import {
   conditionColumn,
   conditions,
   defineKind,
-  keyText,
   kindFields,
   labelSelector,
   namespaceName,
@@ -14,6 +13,7 @@ import {
   type Reference,
   type ValidationRule,
 } from '@deckhands/kit';
+import { keyText } from '@deckhands/kit/internal';
 import * as z from 'zod';
 
 /** `clusterctl move` sees only the kinds whose CRD has this label. */

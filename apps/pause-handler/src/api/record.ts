@@ -1,5 +1,6 @@
 // The record that a held target carries. It is a stored format: see "The record" in README.md.
-import { entry, jsonEqual, messageOf, parse, valueAt } from '@deckhands/kit';
+import { entry, messageOf, parse, valueAt } from '@deckhands/kit';
+import { jsonEqual } from '@deckhands/kit/internal';
 import * as z from 'zod';
 import type { ReadObject } from './object.ts';
 import { ASO } from './switches.ts';

@@ -1,5 +1,6 @@
 // How specs and records name a source.
-import { keyText, kindOf, kindText, parseKey, type Key, type Kind } from '@deckhands/kit';
+import { kindOf, type Key, type Kind } from '@deckhands/kit';
+import { keyText, kindText, parseKey } from '@deckhands/kit/internal';
 import { Cluster } from '@deckhands/kit/kinds';
 import { CAPZ_GROUP } from './capz.ts';
 import { parseKindText } from './object.ts';

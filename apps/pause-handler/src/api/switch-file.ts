@@ -1,6 +1,7 @@
 // The switches that an administrator adds with --switches.
 import { readFile } from 'node:fs/promises';
-import { kindText, messageOf, parse, pastingMistake, qualifiedName } from '@deckhands/kit';
+import { messageOf, parse, qualifiedName } from '@deckhands/kit';
+import { kindText, pastingMistake } from '@deckhands/kit/internal';
 import * as yaml from 'yaml';
 import * as z from 'zod';
 import { scalar } from './record.ts';

@@ -1,4 +1,4 @@
-import { kindText } from '@deckhands/kit';
+import { kindText } from '@deckhands/kit/internal';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseKindText } from './object.ts';

@@ -2,16 +2,15 @@
 import {
   hasAnnotation,
   identityView,
-  kindText,
   listUnlessAbsent,
   textAt,
   Unavailable,
-  unlessNotInstalled,
   WATCHED,
   type Kind,
   type KubeObject,
   type ReleaseContext,
 } from '@deckhands/kit';
+import { kindText, unlessNotInstalled } from '@deckhands/kit/internal';
 import { CustomResourceDefinition } from '@deckhands/kit/kinds';
 import { leaveMove } from '../act/move.ts';
 import { parseKindText } from '../api/object.ts';

@@ -1,16 +1,14 @@
 // The one write that brings a target in line with a policy: its switch and its record together.
 import {
   entry,
-  isList,
-  isRecord,
   isTerminating,
-  jsonEqual,
   listAt,
   setValueAt,
   textAt,
   valueAt,
   type KubeObject,
 } from '@deckhands/kit';
+import { isList, isRecord, jsonEqual } from '@deckhands/kit/internal';
 import { capzOwnerOf, SAVED_PATH } from '../api/capz.ts';
 import type { ReadObject } from '../api/object.ts';
 import {
@@ -214,4 +212,9 @@ function putBack(object: ReadObject, { path, created }: PauseRecord, value: unkn
     length--;
   }
   return [path.slice(0, length), value];
+}
+
+/** Whether an action starts a pause, or makes good what someone has undone of it. */
+export function asserts({ type }: Action): boolean {
+  return type !== 'restore' && type !== 'update the record';
 }

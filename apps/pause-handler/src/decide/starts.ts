@@ -1,4 +1,5 @@
-import { ensure, timestamp } from '@deckhands/kit';
+import { timestamp } from '@deckhands/kit';
+import { ensure } from '@deckhands/kit/internal';
 import { startTime, type Holder } from '../api/record.ts';
 
 /**

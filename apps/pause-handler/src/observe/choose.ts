@@ -4,15 +4,14 @@ import {
   entry,
   identityView,
   index,
-  jsonEqual,
   kindOf,
-  kindText,
   Unavailable,
   WATCHED,
   type Kind,
   type Query,
   type Reads,
 } from '@deckhands/kit';
+import { jsonEqual, kindText } from '@deckhands/kit/internal';
 import { Cluster, CLUSTER_NAME_LABEL } from '@deckhands/kit/kinds';
 import { CONTROL_PLANE_KINDS } from '../api/capz.ts';
 import { isMoved, type ReadObject } from '../api/object.ts';

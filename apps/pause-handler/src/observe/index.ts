@@ -1,4 +1,5 @@
-import { isTerminating, kindText, Unavailable, type Reads } from '@deckhands/kit';
+import { isTerminating, Unavailable, type Reads } from '@deckhands/kit';
+import { kindText } from '@deckhands/kit/internal';
 import { capzOwnerOf } from '../api/capz.ts';
 import { policyId, type Policy, type StatusProblem } from '../api/policy.ts';
 import { holdsOf, MANUAL } from '../api/record.ts';

@@ -1,5 +1,6 @@
 // Suspending what delivers a pause from Git means that the resume never arrives.
-import { entry, keyText, kindOf, kindText, type Key, type Kind } from '@deckhands/kit';
+import { entry, kindOf, type Key, type Kind } from '@deckhands/kit';
+import { keyText, kindText } from '@deckhands/kit/internal';
 import type { ReadObject } from '../api/object.ts';
 
 // Flux labels what it applies with `GROUP/name` and `GROUP/namespace`.

@@ -1,13 +1,10 @@
 // Whether a source is paused, and which sources a policy follows.
 import {
   chosenNamespaces,
-  ensure,
   entry,
   identityView,
   isNotInstalled,
-  keyText,
   kindOf,
-  kindText,
   textAt,
   Unavailable,
   valueAt,
@@ -18,6 +15,7 @@ import {
   type Query,
   type Reader,
 } from '@deckhands/kit';
+import { ensure, keyText, kindText } from '@deckhands/kit/internal';
 import { Cluster, clusterNameOf, PAUSED_ANNOTATION } from '@deckhands/kit/kinds';
 import { isMoved, type ReadObject } from '../api/object.ts';
 import type { Policy } from '../api/policy.ts';

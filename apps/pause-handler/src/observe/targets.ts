@@ -1,5 +1,6 @@
 // Finds what a policy chooses, and what it still holds.
-import { ensure, isTerminating, kindOf, kindText, Unavailable, type Reads } from '@deckhands/kit';
+import { isTerminating, kindOf, Unavailable, type Reads } from '@deckhands/kit';
+import { ensure, kindText } from '@deckhands/kit/internal';
 import type { ReadObject } from '../api/object.ts';
 import { CLUSTERCTL_LABEL, type StatusProblem } from '../api/policy.ts';
 import { isClusterApi } from '../api/source.ts';

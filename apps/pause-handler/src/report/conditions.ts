@@ -1,5 +1,6 @@
 // From what a run found to the policy's conditions.
-import { AS_EXPECTED, compareText, listed, truncate, type ConditionStatus } from '@deckhands/kit';
+import { AS_EXPECTED, listed, truncate, type ConditionStatus } from '@deckhands/kit';
+import { compareText } from '@deckhands/kit/internal';
 import { MAX_PROBLEMS, IMPACTS, type StatusProblem } from '../api/policy.ts';
 
 type Value = Readonly<{ status: ConditionStatus; reason: string; message: string }>;

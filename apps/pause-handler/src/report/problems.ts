@@ -1,5 +1,6 @@
 // What is wrong, or not done yet, once a run has written what it could.
-import { isTerminating, keyText, nameOf } from '@deckhands/kit';
+import { isTerminating, nameOf } from '@deckhands/kit';
+import { keyText } from '@deckhands/kit/internal';
 import type { Outcome } from '../act/targets.ts';
 import { capzOwnerOf } from '../api/capz.ts';
 import type { StatusProblem } from '../api/policy.ts';

@@ -1,13 +1,6 @@
 // Carries out a decision. Nodes are worked on side by side, and each fails alone.
-import {
-  can,
-  isNotSynced,
-  mapEach,
-  messageOf,
-  setAnnotation,
-  Unconfirmed,
-  withRuleToAdd,
-} from '@deckhands/kit';
+import { can, mapEach, messageOf, setAnnotation, Unconfirmed, withRuleToAdd } from '@deckhands/kit';
+import { isNotSynced } from '@deckhands/kit/internal';
 import { Lease, Namespace, Node } from '@deckhands/kit/kinds';
 import { OLD_FLAG } from '../api/names.ts';
 import type { Action } from '../decide/decision.ts';

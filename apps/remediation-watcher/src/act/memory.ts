@@ -1,4 +1,5 @@
-import { backoff, type Context } from '@deckhands/kit';
+import type { Context } from '@deckhands/kit';
+import { backoff } from '@deckhands/kit/internal';
 import type { Decision, History } from '../decide/decision.ts';
 import type { Storm } from '../decide/threshold.ts';
 import type { Outcome } from './outcome.ts';

@@ -1,6 +1,7 @@
 // What a start and a removal rest on. Neither can be undone, so the cache's word is not enough.
 import { setImmediate } from 'node:timers/promises';
-import { unlessNotInstalled, type Context, type Premise } from '@deckhands/kit';
+import type { Context, Premise } from '@deckhands/kit';
+import { unlessNotInstalled } from '@deckhands/kit/internal';
 import { Pod, PodDisruptionBudget } from '@deckhands/kit/kinds';
 import type { Check } from '../api/check.ts';
 import { ETCD_NAMESPACE, whyEtcdNeeds, whyNotItsTurn } from '../decide/control-plane.ts';

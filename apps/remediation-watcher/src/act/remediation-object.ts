@@ -1,4 +1,5 @@
-import { isList, isRecord, ownerReference, type Identity, type Manifest } from '@deckhands/kit';
+import { ownerReference, type Identity, type Manifest } from '@deckhands/kit';
+import { isList, isRecord } from '@deckhands/kit/internal';
 import { CONTROL_PLANE, NODE_NAME, TEMPLATE_NAME } from '../api/names.ts';
 import type { Start } from '../decide/decision.ts';
 

@@ -3,14 +3,13 @@ import {
   isAlreadyExists,
   messageOf,
   nameOf,
-  parseKey,
   setAnnotation,
   timestamp,
   Unconfirmed,
-  unlessNotInstalled,
   type Identity,
   type Premise,
 } from '@deckhands/kit';
+import { parseKey, unlessNotInstalled } from '@deckhands/kit/internal';
 import { TIMED_OUT } from '../api/names.ts';
 import { whyNotItsTurn } from '../decide/control-plane.ts';
 import type { Start } from '../decide/decision.ts';

@@ -1,4 +1,4 @@
-import { microTimestamp } from '@deckhands/kit';
+import { microTimestamp } from '@deckhands/kit/internal';
 import { describe, expect, test } from 'vitest';
 import { ladder, MINUTE, START, Simulation } from '../../test/simulation.ts';
 import { EXCLUDE, OLD_FLAG } from '../api/names.ts';

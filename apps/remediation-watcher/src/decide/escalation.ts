@@ -1,5 +1,6 @@
 // Where a node stands in its check's steps, worked out from its remediation objects alone.
-import { kindOf, kindText } from '@deckhands/kit';
+import { kindOf } from '@deckhands/kit';
+import { kindText } from '@deckhands/kit/internal';
 import { LONE_TIMING, type Step } from '../observe/policy.ts';
 import { remediationKind, type Remediation } from '../observe/views.ts';
 

@@ -1,5 +1,6 @@
 // The per-node Lease by which medik8s operators keep out of each other's way.
-import { leaseExpiry, microTimestamp, truncate, type Frozen } from '@deckhands/kit';
+import { truncate, type Frozen } from '@deckhands/kit';
+import { leaseExpiry, microTimestamp } from '@deckhands/kit/internal';
 import type { Lease } from '@deckhands/kit/kinds';
 import { HOLDER_PREFIX } from '../api/names.ts';
 import { checkHolding } from '../observe/leases.ts';

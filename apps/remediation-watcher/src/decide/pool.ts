@@ -1,5 +1,5 @@
 // Counts a check's nodes, and picks out those that need a decision of their own.
-import { compareText, ensure } from '@deckhands/kit';
+import { compareText, ensure } from '@deckhands/kit/internal';
 import { checkHolding } from '../observe/leases.ts';
 import type { Observed } from '../observe/observe.ts';
 import type { Remediation, SeenNode } from '../observe/views.ts';

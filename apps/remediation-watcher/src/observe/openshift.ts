@@ -4,7 +4,6 @@ import {
   externalKind,
   getCondition,
   isNotInstalled,
-  keyText,
   listAt,
   listed,
   textAt,
@@ -13,6 +12,7 @@ import {
   type Problem,
   type Reads,
 } from '@deckhands/kit';
+import { keyText } from '@deckhands/kit/internal';
 
 /** What OpenShift says. Elsewhere all of it is false or absent. */
 export interface Platform {

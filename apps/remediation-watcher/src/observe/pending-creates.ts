@@ -1,5 +1,6 @@
 // A create that got no answer may still land, so until it no longer can, its object counts as existing.
-import { kindOf, Unavailable, unlessNotInstalled, view, type Reads } from '@deckhands/kit';
+import { kindOf, Unavailable, view, type Reads } from '@deckhands/kit';
+import { unlessNotInstalled } from '@deckhands/kit/internal';
 import type { Address } from './address.ts';
 import { checkHolding, type NodeLease } from './leases.ts';
 import { Nodes, remediationFields, type Remediation } from './views.ts';

@@ -1,13 +1,13 @@
 // Finds the remediation objects of every check, whose kinds are known only from the checks' specs.
 import {
   isNotInstalled,
-  kindKey,
   Unavailable,
   view,
   type Kind,
   type Reader,
   type Reads,
 } from '@deckhands/kit';
+import { kindKey } from '@deckhands/kit/internal';
 import type { Policy } from './policy.ts';
 import { Checks, Nodes, remediationFields, remediationKind, type Remediation } from './views.ts';
 

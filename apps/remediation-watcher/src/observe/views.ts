@@ -3,10 +3,8 @@ import {
   conditionsOf,
   getCondition,
   hasAnnotation,
-  isRecord,
   kindFields,
   kindOf,
-  leaseExpiry,
   listAt,
   valueAt,
   view,
@@ -18,6 +16,7 @@ import {
   type Seen,
   type SeenOf,
 } from '@deckhands/kit';
+import { isRecord, leaseExpiry } from '@deckhands/kit/internal';
 import { Lease, Node, ValidatingWebhookConfiguration } from '@deckhands/kit/kinds';
 import * as z from 'zod';
 import { MAX_STEPS, NodeHealthCheck } from '../api/check.ts';

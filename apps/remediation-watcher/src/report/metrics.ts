@@ -1,5 +1,6 @@
 // NHC's metrics, under its names and labels. `name` is the node, and `remediation` the kind.
-import { counter, ensure, gauge, histogram, type SampledGauge } from '@deckhands/kit';
+import { counter, gauge, histogram, type SampledGauge } from '@deckhands/kit';
+import { ensure } from '@deckhands/kit/internal';
 import type { Remediation } from '../observe/views.ts';
 
 const LABELS = ['name', 'namespace', 'remediation'] as const;

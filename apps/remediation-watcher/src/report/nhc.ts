@@ -1,4 +1,5 @@
-import { keyText, truncate, Unavailable } from '@deckhands/kit';
+import { truncate, Unavailable } from '@deckhands/kit';
+import { keyText } from '@deckhands/kit/internal';
 import type { NhcLeader } from '../observe/leases.ts';
 import { Webhooks } from '../observe/views.ts';
 import { announce, reportNotReady, STANDING_DOWN, type CheckContext } from './conditions.ts';

@@ -1,12 +1,6 @@
 // Tells people what a run did and found: Events, metrics, conditions and status.
-import {
-  AS_EXPECTED,
-  InvalidField,
-  isNotSynced,
-  listed,
-  nameOf,
-  Unavailable,
-} from '@deckhands/kit';
+import { AS_EXPECTED, InvalidField, listed, nameOf, Unavailable } from '@deckhands/kit';
+import { isNotSynced } from '@deckhands/kit/internal';
 import type { Backoff } from '../act/memory.ts';
 import type { Outcome } from '../act/outcome.ts';
 import type { Check } from '../api/check.ts';

@@ -1,5 +1,6 @@
 // A decision, as a check's status fields.
-import { compareText, jsonEqual, listed, timestamp, truncate, type Problem } from '@deckhands/kit';
+import { listed, timestamp, truncate, type Problem } from '@deckhands/kit';
+import { compareText, jsonEqual } from '@deckhands/kit/internal';
 import type { Check, UnhealthyNode } from '../api/check.ts';
 import type { Decision } from '../decide/decision.ts';
 import { isStandingDown } from './conditions.ts';

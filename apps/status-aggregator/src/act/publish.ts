@@ -1,7 +1,6 @@
 // Keeps the ClusterOperator that an aggregate asks for, and no other.
 import {
   controllerOf,
-  jsonEqual,
   manifest,
   nameOf,
   TerminalError,
@@ -10,6 +9,7 @@ import {
   type Context,
   type Problem,
 } from '@deckhands/kit';
+import { jsonEqual } from '@deckhands/kit/internal';
 import { ClusterOperator, ClusterStatusAggregate, type WithoutSpec } from '../api/kinds.ts';
 import { clusterOperatorStatus, versionsOf, type Publishing } from '../decide/publishing.ts';
 import { ClusterOperators } from '../observe/cluster-operators.ts';

@@ -1,8 +1,6 @@
 // From what the sources show to an aggregate's whole status.
 import {
   aggregate,
-  compareText,
-  jsonEqual,
   listed,
   parseDuration,
   type AggregatedCondition,
@@ -11,6 +9,7 @@ import {
   type Problem,
   type RelatedObject,
 } from '@deckhands/kit';
+import { compareText, jsonEqual } from '@deckhands/kit/internal';
 import { CONDITIONS, type Aggregate, type SourceStatus, type WithoutSpec } from '../api/kinds.ts';
 import type { Observed, Pending } from '../observe/observed.ts';
 import { sourceHealth, type SourceHealth } from './source-health.ts';

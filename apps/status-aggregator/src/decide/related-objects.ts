@@ -1,5 +1,6 @@
 // The objects that a status points to, which `oc adm inspect` collects.
-import { compareText, type Key, type RelatedObject, type Resource } from '@deckhands/kit';
+import type { Key, RelatedObject, Resource } from '@deckhands/kit';
+import { compareText } from '@deckhands/kit/internal';
 import { ClusterStatusAggregate } from '../api/kinds.ts';
 
 const MAX_NAMED = 10;

@@ -1,7 +1,6 @@
 // From the faults of a source's objects to the problems of the source.
 import {
   kindOf,
-  kindText,
   listed,
   nameOf,
   scaled,
@@ -11,6 +10,7 @@ import {
   type AspectProblem,
   type Problem,
 } from '@deckhands/kit';
+import { kindText } from '@deckhands/kit/internal';
 import type { SourceSpec } from '../api/source.ts';
 import { fault, unknown, type Fault } from '../observe/health/fault.ts';
 import type { Evidence, Judged } from '../observe/observed.ts';

@@ -1,5 +1,6 @@
 // Keeps `status.sources` well inside what etcd stores, where one byte of text can take six.
-import { compareText, truncate, type Finding } from '@deckhands/kit';
+import { truncate, type Finding } from '@deckhands/kit';
+import { compareText } from '@deckhands/kit/internal';
 import type { SourceSpec } from '../api/source.ts';
 
 /** More than a source can have at once, so only those of rules that have gone are dropped. */

@@ -1,8 +1,5 @@
 // An aggregate that depends on itself would keep a failure alive, and its message would grow.
 import {
-  cycleThrough,
-  isNotSynced,
-  kindKey,
   kindOf,
   nameOf,
   TerminalError,
@@ -11,6 +8,7 @@ import {
   type Identity,
   type Reads,
 } from '@deckhands/kit';
+import { cycleThrough, isNotSynced, kindKey } from '@deckhands/kit/internal';
 import {
   ClusterOperator,
   ClusterStatusAggregate,

@@ -1,5 +1,6 @@
 // Runs sources' own CEL a slice at a time, so that a costly aggregate cannot hold a worker.
-import { jsonEqual, messageOf, type Context, type Identity, type Resource } from '@deckhands/kit';
+import { messageOf, type Context, type Identity, type Resource } from '@deckhands/kit';
+import { jsonEqual } from '@deckhands/kit/internal';
 import type { SourceSpec } from '../api/source.ts';
 import { compileJudge, unjudged, type Judge, type Verdict } from './health/expressions.ts';
 import type { Evidence, Judged } from './observed.ts';

@@ -1,13 +1,13 @@
 // Which objects a source means. A tenant's confinement is enforced here, and nowhere else.
 import {
   chosenNamespaces,
-  kindText,
   TerminalError,
   type Identity,
   type Key,
   type Reader,
   type View,
 } from '@deckhands/kit';
+import { kindText } from '@deckhands/kit/internal';
 import type { SourceSpec } from '../api/source.ts';
 
 /** With more namespaces than this, one read of the cluster costs less than one of each. */

@@ -2,13 +2,13 @@
 import {
   InvalidSelector,
   isNotInstalled,
-  isNotSynced,
   kindOf,
   messageOf,
   textAt,
   type Reader,
   type Reads,
 } from '@deckhands/kit';
+import { isNotSynced } from '@deckhands/kit/internal';
 import type { Aggregate } from '../api/kinds.ts';
 import type { SourceSpec } from '../api/source.ts';
 import { refuseCycle } from './cycles.ts';

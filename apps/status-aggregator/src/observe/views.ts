@@ -1,7 +1,6 @@
 // What is kept of the objects that sources select.
 import {
   counter,
-  kindText,
   metadataView,
   view,
   wholeView,
@@ -11,6 +10,7 @@ import {
   type KubeObject,
   type View,
 } from '@deckhands/kit';
+import { kindText } from '@deckhands/kit/internal';
 import { builtIn } from './health/built-in.ts';
 import type { Fault } from './health/fault.ts';
 

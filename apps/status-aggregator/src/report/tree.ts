@@ -1,23 +1,19 @@
 // What `plan` prints for an aggregate.
-import { ensure, kindOf, kindText } from '@deckhands/kit';
+import { kindOf } from '@deckhands/kit';
+import { ensure, kindText, treeLines, type Tree } from '@deckhands/kit/internal';
 import type { Aggregate, SourceStatus } from '../api/kinds.ts';
 import type { SourceSpec } from '../api/source.ts';
 import type { Decision } from '../decide/decision.ts';
-
-interface Branch {
-  readonly text: string;
-  readonly branches?: readonly Branch[];
-}
 
 /** The conditions, under them each source, and under that its problems and their culprits. */
 export function tree({ suspend, sources }: Aggregate['spec'], decision: Decision): string[] {
   if (suspend) return ['Suspended, so no source is read.'];
   const summary = decision.conditions.map(({ type, status }) => `${type}=${status}`).join(' ');
-  const branches = sources.map((source, index) => sourceBranch(source, decision.sources?.[index]));
-  return [summary, ...draw(branches)];
+  const children = sources.map((source, index) => sourceBranch(source, decision.sources?.[index]));
+  return treeLines({ label: summary, children });
 }
 
-function sourceBranch(source: SourceSpec, sourceStatus: SourceStatus | undefined): Branch {
+function sourceBranch(source: SourceSpec, sourceStatus: SourceStatus | undefined): Tree {
   const { matched, available, problems = [] } = sourceStatus ?? {};
   const unread = source.disabled ? 'disabled' : 'not read';
   const count = matched === undefined ? unread : `${available} of ${matched} available`;
@@ -28,17 +24,10 @@ function sourceBranch(source: SourceSpec, sourceStatus: SourceStatus | undefined
     ensure(effectsByMessage, message, () => []).push(effect);
   }
   return {
-    text: `${source.name} (${kindText(kindOf(source))}, ${source.impact}): ${count}`,
-    branches: [...effectsByMessage].map(([message, effects]) => ({
-      text: effects.join(', '),
-      branches: message.split('; ').map((text) => ({ text })),
+    label: `${source.name} (${kindText(kindOf(source))}, ${source.impact}): ${count}`,
+    children: [...effectsByMessage].map(([message, effects]) => ({
+      label: effects.join(', '),
+      children: message.split('; ').map((label) => ({ label })),
     })),
   };
-}
-
-function draw(siblings: readonly Branch[]): string[] {
-  return siblings.flatMap(({ text, branches = [] }, index) => {
-    const [fork, trunk] = index === siblings.length - 1 ? ['└─', '   '] : ['├─', '│  '];
-    return [`${fork} ${text}`, ...draw(branches).map((line) => trunk + line)];
-  });
 }

@@ -3,12 +3,11 @@ import {
   conditionsOf,
   getCondition,
   isTerminating,
-  kindText,
   listAt,
-  pause,
   textAt,
   type AnyObject,
 } from '@deckhands/kit';
+import { kindText, pause } from '@deckhands/kit/internal';
 import { ClusterRole, CustomResourceDefinition } from '@deckhands/kit/kinds';
 import { waitFor } from '@deckhands/testkit';
 import { EXTRA_ROLE } from '../account.ts';

@@ -1,4 +1,4 @@
-import { pause } from '@deckhands/kit';
+import { pause } from '@deckhands/kit/internal';
 import type { Answer } from '@deckhands/testkit';
 import type { Random } from '../random.ts';
 import type { Rig } from '../rig.ts';

@@ -1,5 +1,5 @@
 // Faults between the replicas and the API server.
-import { guessPlural, pause } from '@deckhands/kit';
+import { guessPlural, pause } from '@deckhands/kit/internal';
 import type { Fault as Injected, FaultProxy, RequestMatcher } from '@deckhands/testkit';
 import type { Random } from '../random.ts';
 import type { Rig } from '../rig.ts';

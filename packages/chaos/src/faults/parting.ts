@@ -1,5 +1,5 @@
 // Faults over the users' last changes. No later change can hide a failure to recover from them.
-import { pause } from '@deckhands/kit';
+import { pause } from '@deckhands/kit/internal';
 import { waitFor } from '@deckhands/testkit';
 import type { Rig } from '../rig.ts';
 

@@ -1,5 +1,5 @@
 // Faults that stop a process. Those of the leader wait for the worst moment.
-import { pause } from '@deckhands/kit';
+import { pause } from '@deckhands/kit/internal';
 import type { Replica } from '../replica.ts';
 import type { Rig } from '../rig.ts';
 import { THROTTLED, within, type Deck, type Fault } from './fault.ts';

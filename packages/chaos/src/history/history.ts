@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { jsonEqual, kindOf, type AnyObject } from '@deckhands/kit';
+import { kindOf, type AnyObject } from '@deckhands/kit';
+import { jsonEqual } from '@deckhands/kit/internal';
 import { waitFor } from '@deckhands/testkit';
 import * as z from 'zod';
 import type { Step } from '../scenario.ts';

@@ -1,4 +1,5 @@
-import { keyText, kindOf, kindText, type AnyObject, type Key, type Kind } from '@deckhands/kit';
+import { kindOf, type AnyObject, type Key, type Kind } from '@deckhands/kit';
+import { keyText, kindText } from '@deckhands/kit/internal';
 
 type Objects = ReadonlyMap<string, AnyObject>;
 

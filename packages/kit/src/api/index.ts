@@ -2,13 +2,9 @@ export type { Condition, ConditionStatus, ConditionStyle, Dialect, Severity } fr
 export * from './define-kind.ts';
 export {
   entry,
-  isList,
-  isRecord,
-  jsonEqual,
   listAt,
   setValueAt,
   textAt,
-  thaw,
   valueAt,
   type Frozen,
   type JsonObject,
@@ -23,16 +19,16 @@ export type {
   Scope,
   WrittenAs,
 } from './kind.ts';
+export { externalKind, kindOf, manifest, reference } from './kind.ts';
+export type * from './object.ts';
 export {
-  externalKind,
-  guessPlural,
-  kindKey,
-  kindOf,
-  kindText,
-  manifest,
-  reference,
-} from './kind.ts';
-export * from './object.ts';
+  controllerOf,
+  hasAnnotation,
+  hasFinalizer,
+  isTerminating,
+  nameOf,
+  ownerReference,
+} from './object.ts';
 export { parse } from './parse.ts';
 export * from './schemas.ts';
 export {
@@ -44,8 +40,7 @@ export {
   type LabelSelector,
 } from './selector.ts';
 export { UnsupportedSchema } from './structural-schema.ts';
-export { compareText, listed, messageOf, quoted, truncate } from './text.ts';
-export { formatDuration, microTimestamp, parseDuration, timestamp } from './time.ts';
-export * from './collections.ts';
-export { pastingMistake } from './yaml-text.ts';
+export { listed, messageOf, quoted, truncate } from './text.ts';
+export { parseDuration, timestamp } from './time.ts';
+export { mapEach, settleEach, type Settled } from './collections.ts';
 export { inField, InvalidField, type Problem } from './problem.ts';

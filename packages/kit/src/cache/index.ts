@@ -2,14 +2,8 @@ export { Cache, type CacheOptions } from './cache.ts';
 export { WATCHED, type Query } from './query.ts';
 export { polled, type Feed, type PollOptions, type Source } from './source.ts';
 export type { Listener } from './table.ts';
-export { Tracker, type Wake } from './tracking.ts';
-export {
-  isNotInstalled,
-  isNotSynced,
-  Unavailable,
-  unlessNotInstalled,
-  type UnavailableReason,
-} from './unavailable.ts';
+export type { Tracker, Wake } from './tracking.ts';
+export { isNotInstalled, Unavailable, type UnavailableReason } from './unavailable.ts';
 export {
   identityView,
   index,

@@ -8,5 +8,4 @@ export type { Resource } from './discovery.ts';
 export * from './errors.ts';
 export type * from './options.ts';
 export type { Request, RequestOptions } from './transport.ts';
-export { abortable, backoff, onAbort, pause, sharedAbortController } from './waiting.ts';
 export type { WatchEvent } from './watch-stream.ts';

@@ -17,7 +17,10 @@ export async function toYaml(documents: readonly unknown[]): Promise<string> {
 
 /** A value for scripts. */
 export function toJson(value: unknown): string {
-  return `${printable(JSON.stringify(value ?? null, undefined, 2))}\n`;
+  // As text, since a script's parser would round a number that large.
+  const exact = (_: string, field: unknown): unknown =>
+    typeof field === 'bigint' ? String(field) : field;
+  return `${printable(JSON.stringify(value ?? null, exact, 2))}\n`;
 }
 
 /** A plan, or what a release did, for people. */

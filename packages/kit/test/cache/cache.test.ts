@@ -1,6 +1,7 @@
 import { expect, test, vi, onTestFinished } from 'vitest';
 import { ConfigMap } from '../../src/api/kinds/index.ts';
-import { manifest, metadataView, Tracker, view, watcher, wholeView } from '../../src/index.ts';
+import { Tracker } from '../../src/cache/tracking.ts';
+import { manifest, metadataView, view, watcher, wholeView } from '../../src/index.ts';
 import { Colours, sandbox } from '../support/widgets.ts';
 import { cached } from './support.ts';
 

@@ -2,7 +2,8 @@
 // reader may be turned away or told "red", but never told "green".
 import { expect, test } from 'vitest';
 import { ConfigMap } from '../../src/api/kinds/index.ts';
-import { pause, Tracker } from '../../src/index.ts';
+import { Tracker } from '../../src/cache/tracking.ts';
+import { pause } from '../../src/internal.ts';
 import { Colours } from '../support/widgets.ts';
 import { cached } from './support.ts';
 

@@ -1,5 +1,6 @@
 import { expect, onTestFinished } from 'vitest';
-import { Cache, connect, Tracker, whenSynced } from '../../src/index.ts';
+import { Tracker } from '../../src/cache/tracking.ts';
+import { Cache, connect, whenSynced } from '../../src/index.ts';
 import { Colours, sandbox } from '../support/widgets.ts';
 
 /** Whole lists, without the requests for one object by which the cache asks for a version. */

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ConfigMap } from '../../src/api/kinds/index.ts';
-import { ApiError, controller, generationChanged, index, pause } from '../../src/index.ts';
+import { ApiError, controller, generationChanged, index } from '../../src/index.ts';
+import { pause } from '../../src/internal.ts';
 import { admin, Colours, sandbox, Widget } from '../support/widgets.ts';
 
 const NAMES = ['a', 'b', 'c', 'd'];

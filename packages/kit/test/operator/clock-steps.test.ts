@@ -1,7 +1,8 @@
 // The server is real, and the operator's clocks are virtual.
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { ConfigMap, Event, Lease } from '../../src/api/kinds/index.ts';
-import { microTimestamp, timestamp } from '../../src/index.ts';
+import { timestamp } from '../../src/index.ts';
+import { microTimestamp } from '../../src/internal.ts';
 import { EventRecorder } from '../../src/operator/event-recorder.ts';
 import { LEADER_LABEL } from '../../src/operator/lease.ts';
 import { stopDeployment } from '../../src/operator/stand-down.ts';

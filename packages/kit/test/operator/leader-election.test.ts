@@ -1,7 +1,8 @@
 import { findTool, startProcess, startProxy } from '@deckhands/testkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { ConfigMap, Lease } from '../../src/api/kinds/index.ts';
-import { controller, LeadershipLost, manifest, microTimestamp } from '../../src/index.ts';
+import { controller, LeadershipLost, manifest } from '../../src/index.ts';
+import { microTimestamp } from '../../src/internal.ts';
 import { cluster, gate, sandbox, Widget } from '../support/widgets.ts';
 
 const signing = (name) =>

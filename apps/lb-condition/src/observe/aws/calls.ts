@@ -1,5 +1,6 @@
 // Every request to AWS goes through here, for its deadline, its count and a safe error.
-import { abortable, counter, mapEach, textAt, valueAt } from '@deckhands/kit';
+import { counter, mapEach, textAt, valueAt } from '@deckhands/kit';
+import { abortable } from '@deckhands/kit/internal';
 import { PollFailure } from '../failure.ts';
 
 /** The IAM actions that lb-condition uses. */

@@ -1,5 +1,5 @@
 // Answers one cluster's query from a round's inventory.
-import { compareText } from '@deckhands/kit';
+import { compareText } from '@deckhands/kit/internal';
 import { allInOrder } from './calls.ts';
 import type { Tags, TargetGroup } from './elb.ts';
 import type { Inventory } from './inventory.ts';

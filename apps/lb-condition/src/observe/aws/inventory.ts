@@ -1,5 +1,5 @@
 // One round's knowledge of an account and region. Each fact is fetched once, however many ask.
-import { ensure } from '@deckhands/kit';
+import { ensure } from '@deckhands/kit/internal';
 import { allInOrder, NotFound } from './calls.ts';
 import type { Elb, Tags, TagsById, TargetGroup } from './elb.ts';
 import type { Api, Lookup, LoadBalancer, ElbResource, Named } from './model.ts';

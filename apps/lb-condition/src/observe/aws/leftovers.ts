@@ -1,5 +1,6 @@
 // Goes on counting what deleted clusters have left in AWS, after their AWSClusters have gone.
-import { onAbort, sampledGauge, type Feed, type Source } from '@deckhands/kit';
+import { sampledGauge, type Feed, type Source } from '@deckhands/kit';
+import { onAbort } from '@deckhands/kit/internal';
 import type { Answer, AwsQuery } from './model.ts';
 import type { Poller } from './poller.ts';
 import { digestOf } from './session.ts';

@@ -1,5 +1,5 @@
 // Polls AWS. Clusters that share a schedule and a session are asked about in one round.
-import { ensure, pause } from '@deckhands/kit';
+import { ensure, pause } from '@deckhands/kit/internal';
 import { failureFrom } from './calls.ts';
 import { describe } from './describe.ts';
 import { Elb } from './elb.ts';

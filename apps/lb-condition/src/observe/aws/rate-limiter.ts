@@ -1,4 +1,4 @@
-import { pause } from '@deckhands/kit';
+import { pause } from '@deckhands/kit/internal';
 
 const BURST_SECONDS = 4;
 

@@ -1,5 +1,5 @@
 // When to ask again.
-import { pause } from '@deckhands/kit';
+import { pause } from '@deckhands/kit/internal';
 import type { AwsSettings } from './model.ts';
 
 const QUIET_MS = 50;

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { ElasticLoadBalancingClient } from '@aws-sdk/client-elastic-load-balancing';
 import { ElasticLoadBalancingV2Client } from '@aws-sdk/client-elastic-load-balancing-v2';
 import { AssumeRoleCommand, GetCallerIdentityCommand, STSClient } from '@aws-sdk/client-sts';
-import { ensure, onAbort, sharedAbortController } from '@deckhands/kit';
+import { ensure, onAbort, sharedAbortController } from '@deckhands/kit/internal';
 import { PollFailure } from '../failure.ts';
 import { call, codeOf, inTime, type CallLimits } from './calls.ts';
 import type { Access } from './model.ts';

@@ -1,5 +1,6 @@
 // What the poller learns, in the form that a run reads.
-import { onAbort, type Source } from '@deckhands/kit';
+import type { Source } from '@deckhands/kit';
+import { onAbort } from '@deckhands/kit/internal';
 import { leftoversSource, type DeletedCluster } from './leftovers.ts';
 import type { Answer, AwsQuery, AwsSettings } from './model.ts';
 import { Poller } from './poller.ts';

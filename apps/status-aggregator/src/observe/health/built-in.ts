@@ -1,4 +1,5 @@
-import { kindOf, kindText, type Reference } from '@deckhands/kit';
+import { kindOf, type Reference } from '@deckhands/kit';
+import { kindText } from '@deckhands/kit/internal';
 import type { Fault, Rule } from './fault.ts';
 import { claim, definition, ingress, node, service } from './infrastructure.ts';
 import { lifecycle, withLifecycle } from './lifecycle.ts';

@@ -1,4 +1,5 @@
-import { ASPECTS, isList, isRecord, valueAt } from '@deckhands/kit';
+import { ASPECTS, valueAt } from '@deckhands/kit';
+import { isList, isRecord } from '@deckhands/kit/internal';
 import { conditionOf, faultIf, faultOrUnknown, unknown, unreported, type Fault } from './fault.ts';
 
 /** The conditions that {@link standardConditions} reads. */

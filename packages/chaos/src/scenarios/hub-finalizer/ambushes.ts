@@ -1,5 +1,6 @@
 // The races that the live reads and the preconditions are there for. Each has a hub of its own.
-import { pause, reference, type Reference } from '@deckhands/kit';
+import { reference, type Reference } from '@deckhands/kit';
+import { pause } from '@deckhands/kit/internal';
 import type { Fault, FaultProxy } from '@deckhands/testkit';
 import { STALE_MS, within } from '../../faults/fault.ts';
 import type { Play, Stage } from '../../scenario.ts';

@@ -1,5 +1,5 @@
 // The races that chance rarely sets up. Each has a cluster of its own.
-import { pause } from '@deckhands/kit';
+import { pause } from '@deckhands/kit/internal';
 import { awsFaults, type FaultProxy } from '@deckhands/testkit';
 import { within } from '../../faults/fault.ts';
 import type { History } from '../../history/history.ts';

@@ -1,5 +1,5 @@
 // The operator's way to AWS, and what goes wrong on it.
-import { pause } from '@deckhands/kit';
+import { pause } from '@deckhands/kit/internal';
 import {
   awsFaults,
   startAwsProxy,

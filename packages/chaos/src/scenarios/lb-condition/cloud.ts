@@ -1,5 +1,5 @@
 // What is in AWS, and a record of when it was.
-import { ensure } from '@deckhands/kit';
+import { ensure } from '@deckhands/kit/internal';
 import { awsRegion, type AwsPool, type AwsRegion, type Moto } from '@deckhands/testkit';
 import type { Stage } from '../../scenario.ts';
 import { ACCOUNTS, type Site } from './objects.ts';

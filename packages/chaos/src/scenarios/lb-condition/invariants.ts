@@ -4,9 +4,9 @@ import {
   getCondition,
   hasAnnotation,
   hasFinalizer,
-  jsonEqual,
   type AnyObject,
 } from '@deckhands/kit';
+import { jsonEqual } from '@deckhands/kit/internal';
 import { PAUSED_ANNOTATION } from '@deckhands/kit/kinds';
 import { isOf } from '../../history/moment.ts';
 import type { Invariant, Play, Step } from '../../scenario.ts';

@@ -1,4 +1,5 @@
-import { pause, setValueAt } from '@deckhands/kit';
+import { setValueAt } from '@deckhands/kit';
+import { pause } from '@deckhands/kit/internal';
 import { waitFor } from '@deckhands/testkit';
 import { STALE_MS } from '../../faults/fault.ts';
 import type { Play, Stage } from '../../scenario.ts';

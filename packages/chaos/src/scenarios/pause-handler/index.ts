@@ -1,6 +1,7 @@
 // Policies that overlap on Flux and Azure objects, while users and CAPZ write the same switches.
 import { standIn } from '@deckhands/bench/programs';
-import { edit, isTerminating, kindOf, listAt, pause, setValueAt } from '@deckhands/kit';
+import { edit, isTerminating, kindOf, listAt, setValueAt } from '@deckhands/kit';
+import { pause } from '@deckhands/kit/internal';
 import { Cluster, CLUSTER_NAME_LABEL, Namespace } from '@deckhands/kit/kinds';
 import { waitFor } from '@deckhands/testkit';
 import type { Scenario } from '../../scenario.ts';

@@ -2,12 +2,11 @@ import {
   conditionsOf,
   getCondition,
   isTerminating,
-  jsonEqual,
   kindOf,
-  kindText,
   nameOf,
   type AnyObject,
 } from '@deckhands/kit';
+import { jsonEqual, kindText } from '@deckhands/kit/internal';
 import type { Moment } from '../../history/moment.ts';
 import type { Invariant, Step } from '../../scenario.ts';
 import { fleet, SAVED } from './objects.ts';

@@ -3,13 +3,11 @@ import {
   compileSelector,
   entry,
   isTerminating,
-  jsonEqual,
-  keyText,
-  kindText,
   labelSelector,
   valueAt,
   type AnyObject,
 } from '@deckhands/kit';
+import { jsonEqual, keyText, kindText } from '@deckhands/kit/internal';
 import { Cluster, CLUSTER_NAME_LABEL, Namespace } from '@deckhands/kit/kinds';
 import * as z from 'zod';
 import type { Moment } from '../../history/moment.ts';

@@ -4,11 +4,11 @@ import {
   entry,
   getCondition,
   isTerminating,
-  jsonEqual,
   nameOf,
   valueAt,
   type AnyObject,
 } from '@deckhands/kit';
+import { jsonEqual } from '@deckhands/kit/internal';
 import { BLOCK_MOVE_ANNOTATION } from '@deckhands/kit/kinds';
 import type { Moment } from '../../history/moment.ts';
 import {

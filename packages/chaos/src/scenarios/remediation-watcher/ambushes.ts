@@ -1,5 +1,6 @@
 // The races that each safeguard is there for.
-import { listAt, pause } from '@deckhands/kit';
+import { listAt } from '@deckhands/kit';
+import { pause } from '@deckhands/kit/internal';
 import type { ProxiedRequest } from '@deckhands/testkit';
 import { STALE_MS, THROTTLED_UNTIL_STALE, within } from '../../faults/fault.ts';
 import type { Play, Stage } from '../../scenario.ts';

@@ -1,12 +1,6 @@
 // The changes from which actions and ambushes are made.
-import {
-  kindOf,
-  manifest,
-  microTimestamp,
-  reference,
-  type Identity,
-  type JsonObject,
-} from '@deckhands/kit';
+import { kindOf, manifest, reference, type Identity, type JsonObject } from '@deckhands/kit';
+import { microTimestamp } from '@deckhands/kit/internal';
 import { Lease, Node } from '@deckhands/kit/kinds';
 import type { Stage } from '../../scenario.ts';
 import { Check, inventory, LEASES, readiness } from './objects.ts';

@@ -1,5 +1,6 @@
 // The right end state, for when neither a threshold, the cap nor a pause holds anything back.
-import { jsonEqual, listAt, textAt, valueAt, type AnyObject } from '@deckhands/kit';
+import { listAt, textAt, valueAt, type AnyObject } from '@deckhands/kit';
+import { jsonEqual } from '@deckhands/kit/internal';
 import { Node } from '@deckhands/kit/kinds';
 import { isOf, type Moment } from '../../history/moment.ts';
 import { holderOf } from './invariants.ts';

@@ -1,5 +1,6 @@
 // Races that chance would rarely set up.
-import { pause, reference } from '@deckhands/kit';
+import { reference } from '@deckhands/kit';
+import { pause } from '@deckhands/kit/internal';
 import { waitFor } from '@deckhands/testkit';
 import { STALE_MS, THROTTLED_UNTIL_STALE } from '../../faults/fault.ts';
 import type { Play, Stage } from '../../scenario.ts';

@@ -2,7 +2,6 @@ import {
   conditionsOf,
   controllerOf,
   getCondition,
-  jsonEqual,
   kindOf,
   listAt,
   nameOf,
@@ -10,6 +9,7 @@ import {
   valueAt,
   type AnyObject,
 } from '@deckhands/kit';
+import { jsonEqual } from '@deckhands/kit/internal';
 import { isOf } from '../../history/moment.ts';
 import type { Invariant, Step } from '../../scenario.ts';
 import {

@@ -2,6 +2,7 @@
 // drive the terminal, and nobody's text can.
 import { stripVTControlCharacters, styleText } from 'node:util';
 import { printable } from '../../api/text.ts';
+import { treeLines, type Tree as TreeOf } from '../../api/tree.ts';
 
 const COLOURS = { good: 'green', bad: 'red', warning: 'yellow', quiet: 'dim' } as const;
 
@@ -17,10 +18,7 @@ export interface Table {
 }
 
 /** A line, with branches below it. */
-export interface Tree {
-  readonly label: Line;
-  readonly children?: readonly Tree[];
-}
+export type Tree = TreeOf<Line>;
 
 /** A part of what a command prints. */
 export type Block = Line | Table | Tree;
@@ -62,12 +60,4 @@ function tableLines({ columns, rows }: Table, draw: Draw): string[] {
   const padded = (cell: string, at: number): string =>
     cell + ' '.repeat(Math.max((widths[at] ?? 0) - widthOf(cell), 0));
   return cells.map((row) => row.map(padded).join('   '));
-}
-
-function treeLines({ label, children = [] }: Tree, draw: Draw): string[] {
-  const branches = children.flatMap((child, index) => {
-    const [first, rest] = index === children.length - 1 ? ['└─ ', '   '] : ['├─ ', '│  '];
-    return treeLines(child, draw).map((line, at) => (at === 0 ? first : rest) + line);
-  });
-  return [draw(label), ...branches];
 }

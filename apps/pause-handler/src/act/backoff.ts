@@ -1,15 +1,11 @@
 // Backs off from a target on which another writer keeps undoing the pause, its record or its label.
-import { backoff, type Identity } from '@deckhands/kit';
+import type { Identity } from '@deckhands/kit';
+import { backoff } from '@deckhands/kit/internal';
 import type { Backoff } from '../observe/memory.ts';
-import type { Action } from './action.ts';
+import { asserts, type Action } from '../decide/action.ts';
 
 const FIRST_MS = 1000;
 const LONGEST_MS = 300_000;
-
-/** Whether an action starts a pause, or makes good what someone has undone of it. */
-export function asserts({ type }: Action): boolean {
-  return type !== 'restore' && type !== 'update the record';
-}
 
 /** The backoffs after a run's actions. A pause and its first repair do not wait. */
 export function backoffsAfter(

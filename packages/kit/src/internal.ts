@@ -1,0 +1,12 @@
+// Plumbing that the five operators share. It is no part of the kit's API, and any release may change it.
+export { cycleThrough, ensure } from './api/collections.ts';
+export { isList, isRecord, jsonEqual, thaw } from './api/json.ts';
+export { guessPlural, kindKey, kindText } from './api/kind.ts';
+export { keyText, parseKey } from './api/object.ts';
+export { compareText } from './api/text.ts';
+export { microTimestamp } from './api/time.ts';
+export { treeLines, type Tree } from './api/tree.ts';
+export { pastingMistake } from './api/yaml-text.ts';
+export { isNotSynced, unlessNotInstalled } from './cache/unavailable.ts';
+export { abortable, backoff, onAbort, pause, sharedAbortController } from './client/waiting.ts';
+export { leaseExpiry } from './operator/lease.ts';
