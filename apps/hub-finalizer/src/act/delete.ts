@@ -1,4 +1,3 @@
-// Policy Delete.
 import { isConflict, nameOf, settleEach, type Premise } from '@deckhands/kit';
 import { ensure, jsonEqual } from '@deckhands/kit/internal';
 import type { GuardContext, SeenObject } from '../api.ts';
@@ -12,8 +11,10 @@ import type { SharedReads } from './shared-reads.ts';
 
 /** After this long the run ends, so that it reports progress and serves the other targets. */
 const DELETING_MS = 5000;
-/** A few undeletable objects do not stop the rest, but as many failures as this do. */
-const BATCH_SIZE = 32;
+/** A few undeletable objects do not stop the rest, and a missing right costs only so many tries. */
+const MAX_FAILURES = 32;
+/** A batch ends by waiting for its slowest delete, so batches grow while deletes succeed. */
+const MAX_BATCH = 512;
 
 /** Targets that share a live list share its objects, and so one request for each. */
 const requests = new WeakMap<SeenObject, Promise<boolean>>();
@@ -34,16 +35,16 @@ export async function deleteDue(
     );
 
   const found = await listed.dependentsOf(target);
-  const due = dueAmong(found);
+  const due = [...dueAmong(found)];
   const stopAt = performance.now() + DELETING_MS;
-  const deleted = [];
+  const deleted: Dependent[] = [];
   const errors = [];
-  for (let start = 0; start < due.length; start += BATCH_SIZE) {
-    for (const result of await settleEach(due.slice(start, start + BATCH_SIZE), deleteOnce)) {
+  while (due.length > 0 && errors.length < MAX_FAILURES && performance.now() < stopAt) {
+    const batch = due.splice(0, Math.min(MAX_FAILURES + deleted.length, MAX_BATCH));
+    for (const result of await settleEach(batch, deleteOnce)) {
       if (!result.ok) errors.push(result.error);
       else if (result.value) deleted.push(result.item);
     }
-    if (errors.length >= BATCH_SIZE || performance.now() > stopAt) break;
   }
   if (errors.length > 0) return { ...afterError(decision, errors[0]), deleted };
   return { ...decision, deleted, problem: found.problem, needsRetry: deleted.length === 0 };
