@@ -17,11 +17,8 @@ export interface Outcome extends TargetDecision {
 /** The target stays as it was, as when the server no longer shows what the cache does. */
 export function notTaken(decision: TargetDecision): Outcome {
   const { guard, object } = decision;
-  const phase = isDraining(object, guard)
-    ? 'Draining'
-    : holds(object, guard)
-      ? 'Guarded'
-      : 'Pending';
+  const idle = holds(object, guard) ? 'Guarded' : 'Pending';
+  const phase = isDraining(object, guard) ? 'Draining' : idle;
   return { ...decision, phase, problem: undefined, needsRetry: true };
 }
 
