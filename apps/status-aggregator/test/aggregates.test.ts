@@ -9,9 +9,11 @@ import {
   createAggregate,
   createDeployment,
   DEPLOYMENTS,
+  eventually,
   expectConditions,
   patch,
   podTemplate,
+  read,
   setStatus,
   settled,
   startOperator,
@@ -28,6 +30,8 @@ beforeAll(async () => {
 afterAll(() => operator.stop());
 
 const AT_ONCE = { inertia: { degraded: '0s' } };
+const FLUX = { apiVersion: 'kustomize.toolkit.fluxcd.io/v1', kind: 'Kustomization' };
+const FLUX_SPEC = { interval: '1m', prune: true, sourceRef: { kind: 'GitRepository', name: 'x' } };
 const TIME = '2030-01-01T00:00:00Z';
 const having = (type, status, reason = 'Said') => ({ conditions: [{ type, status, reason }] });
 const pods = (n) => ({
@@ -213,14 +217,68 @@ describe.concurrent('with no rules written', () => {
   });
 });
 
+describe.concurrent('real kinds', () => {
+  test('a suspended Kustomization is shown as such, and is not stale', async () => {
+    const metadata = { name: 'apps', namespace: await cluster.createNamespace() };
+    const flux = await client.create({ ...FLUX, metadata, spec: FLUX_SPEC });
+    const lastTransitionTime = '2030-01-01T00:00:00Z';
+    const ready = { type: 'Ready', status: 'True', reason: 'Applied', message: 'Applied' };
+    const conditions = [{ ...ready, lastTransitionTime, observedGeneration: 1 }];
+    await setStatus(flux, { observedGeneration: 1, conditions });
+    const aggregate = await createAggregate(metadata, [{ name: 'flux', ...FLUX }], AT_ONCE);
+    await expectConditions(aggregate, ALL_WELL);
+    await patch(flux, { spec: { suspend: true } });
+    const { status } = await expectConditions(aggregate, {
+      Ready: 'True SourceSuspended',
+      Degraded: 'False',
+    });
+    expect(status.sources).toMatchObject([{ suspended: 1 }]);
+  });
+
+  test('a Job that completed is not missed once it is cleaned up', async () => {
+    const metadata = { name: 'migrate', namespace: await cluster.createNamespace() };
+    const kind = { apiVersion: 'batch/v1', kind: 'Job' };
+    const template = { spec: { ...podTemplate().spec, restartPolicy: 'Never' } };
+    const job = await client.create({
+      ...kind,
+      metadata,
+      spec: { template, managedBy: 'example.com/test' },
+    });
+    const now = new Date().toISOString();
+    const conditions = ['SuccessCriteriaMet', 'Complete'].map((type) => ({ type, status: 'True' }));
+    await setStatus(job, { startTime: now, completionTime: now, succeeded: 1, conditions });
+    const aggregate = await createAggregate(
+      metadata,
+      [{ name: 'jobs', ...kind, names: ['migrate'] }],
+      AT_ONCE,
+    );
+    await expectConditions(aggregate, ALL_WELL);
+    await client.delete(job, { propagationPolicy: 'Background' });
+    await eventually(async () => {
+      const { status } = await read(aggregate);
+      expect(status.relatedObjects ?? []).not.toContainEqual(
+        expect.objectContaining({ name: 'migrate' }),
+      );
+    });
+    await expectConditions(aggregate, ALL_WELL);
+  });
+
+  test('a misspelt kind is missing, even where the kind may be absent', async () => {
+    const metadata = { name: 'app', namespace: await cluster.createNamespace() };
+    const aggregate = await createAggregate(metadata, [
+      { ...DEPLOYMENTS, kind: 'Deploymnet', minCount: 0 },
+    ]);
+    const missing = await expectConditions(aggregate, { Ready: 'False SourceMissing' });
+    expect(conditionOf(missing, 'Ready').message).toContain('did you mean Deployment?');
+  });
+});
+
 describe.concurrent('public reports', () => {
   // https://github.com/fluxcd/kustomize-controller/issues/387
   test('a Flux object that no controller has seen is not Ready', async () => {
     const metadata = { name: 'apps', namespace: await cluster.createNamespace() };
-    const kind = { apiVersion: 'kustomize.toolkit.fluxcd.io/v1', kind: 'Kustomization' };
-    const spec = { interval: '1m', prune: true, sourceRef: { kind: 'GitRepository', name: 'x' } };
-    await client.create({ ...kind, metadata, spec });
-    const aggregate = await createAggregate(metadata, [{ name: 'flux', ...kind }]);
+    await client.create({ ...FLUX, metadata, spec: FLUX_SPEC });
+    const aggregate = await createAggregate(metadata, [{ name: 'flux', ...FLUX }]);
     await expectConditions(aggregate, { Ready: 'False NoStatus', Progressing: 'True NoStatus' });
   });
 

@@ -6,8 +6,8 @@ import { run } from './support/run.ts';
 const names = PUBLISHED.map(({ name }) => name);
 const npx = (...args: string[]) => run(['npx', '--no', '--', ...args], { cwd: ROOT });
 
-test('the three libraries and the operators are published, and nothing else', () => {
-  expect(names).toEqual(['cel', 'kit', 'testkit', ...APPS]);
+test('the four libraries and the operators are published, and nothing else', () => {
+  expect(names).toEqual(['cel', 'health', 'kit', 'testkit', ...APPS]);
 });
 
 test.each(PUBLISHED)('$name has its README and the licence, and no tests', async (each) => {

@@ -69,6 +69,16 @@ const sourceStatus = z.object({
   name: z.string().describe('The name in spec.sources.'),
   matched: z.int().optional().describe('How many objects match. Absent if they were not read.'),
   available: z.int().optional().describe('How many of those are available.'),
+  suspended: z.int().optional().describe('How many of those are suspended or paused, if any are.'),
+  completed: z
+    .object({
+      selection: z
+        .string()
+        .describe('How the source chose them. They are forgotten if it changes.'),
+      jobs: z.array(z.string()).describe('The namespace and name of each.'),
+    })
+    .optional()
+    .describe('Jobs that were seen complete, and so are not missed once they are cleaned up.'),
   badSince: time.optional().describe('When the oldest of its present problems began.'),
   problems: z.array(problem).optional().describe('What is wrong, even within inertia.'),
 });

@@ -2,7 +2,7 @@ import { setCondition } from '@deckhands/kit';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ClusterStatusAggregate } from '../api/kinds.ts';
-import { compileJudge } from '../observe/health/expressions.ts';
+import { compileJudge } from '../observe/expressions.ts';
 import { decide } from './decision.ts';
 import { clusterOperatorStatus, versionsOf } from './publishing.ts';
 
@@ -390,4 +390,185 @@ test('the order of sources and of objects never matters', () => {
     },
   );
   fc.assert(property, { seed: 7 });
+});
+
+const AT_ONCE = { inertia: { degraded: '0s' } };
+const FINE = { Available: 'True AsExpected', Degraded: 'False AsExpected' };
+const CLUSTER = { apiVersion: 'cluster.x-k8s.io/v1beta2', kind: 'Cluster' };
+const FLUX = { apiVersion: 'kustomize.toolkit.fluxcd.io/v1', kind: 'Kustomization' };
+
+/** Conditions from `Type=Status/Reason@generation`. */
+const saying = (...texts: string[]) => ({
+  conditions: texts.map((text) => {
+    const [, type, status, reason, generation] = /^(\w+)=(\w+)\/?(\w*)@?(\d*)$/.exec(text)!;
+    return { type, status, reason, observedGeneration: Number(generation || 2) };
+  }),
+});
+const judged = (kind: object, status: object, spec = {}, source = {}) =>
+  once({ ...kind, ...source }, [{ ...kind, metadata: { name: 'x', generation: 2 }, spec, status }]);
+
+describe('with no rules written', () => {
+  const rollout = saying(
+    'Available=True',
+    'RollingOut=True/RollingOut',
+    'WorkerMachinesReady=False',
+  );
+
+  test.each([
+    [
+      'a composite that Crossplane cannot sync',
+      WIDGETS,
+      saying('Ready=True', 'Synced=False/ReconcileError'),
+      'ReconcileError',
+    ],
+    ['a Cluster in mid-rollout', CLUSTER, rollout, 'RollingOut'],
+    [
+      'the same read as v1beta1',
+      { ...CLUSTER, apiVersion: 'cluster.x-k8s.io/v1beta1' },
+      { ...saying('Ready=True'), v1beta2: rollout },
+      'RollingOut',
+    ],
+    [
+      'a Certificate whose renewals fail',
+      { apiVersion: 'cert-manager.io/v1', kind: 'Certificate' },
+      { ...saying('Ready=True', 'Issuing=False/Failed'), failedIssuanceAttempts: 3 },
+      'IssuanceFailing',
+    ],
+    [
+      'a route that is a generation behind',
+      { apiVersion: 'gateway.networking.k8s.io/v1', kind: 'HTTPRoute' },
+      { parents: [saying('Accepted=True@1')] },
+      'SourceStale',
+    ],
+  ])('%s is not Ready', (_, kind, status, reason) => {
+    expect(judged(kind, status)).toMatchObject({
+      Ready: `False ${reason}`,
+      Available: FINE.Available,
+    });
+  });
+
+  test.each([
+    [
+      'a dependant in Flux',
+      FLUX,
+      { observedGeneration: 1, ...saying('Ready=False/DependencyNotReady') },
+      {},
+    ],
+    [
+      'a routine run of Flux',
+      FLUX,
+      saying('Ready=Unknown/Progressing', 'Reconciling=True/Progressing'),
+      {},
+    ],
+    [
+      'a claim with no consumer',
+      { apiVersion: 'v1', kind: 'PersistentVolumeClaim' },
+      { phase: 'Pending' },
+      { storageClassName: 'local' },
+    ],
+    [
+      'a gated Pod',
+      { apiVersion: 'v1', kind: 'Pod' },
+      { phase: 'Pending', ...saying('PodScheduled=False/SchedulingGated') },
+      {},
+    ],
+    [
+      'a canary that awaits approval',
+      { apiVersion: 'flagger.app/v1beta1', kind: 'Canary' },
+      { phase: 'WaitingPromotion' },
+      {},
+    ],
+  ])('%s waits, and does not degrade', (_, kind, status, spec) => {
+    expect(judged(kind, status, spec)).toMatchObject({
+      ...FINE,
+      Ready: expect.stringMatching(/^False/),
+    });
+  });
+});
+
+describe('a suspended object', () => {
+  const rules = [
+    { condition: 'Available', when: "!hasCondition(object, 'Ready', 'True')", reason: 'No' },
+  ];
+  const paused = { observedGeneration: 1, ...saying('Available=True@1', 'Paused=True') };
+
+  test.each([
+    [
+      'a Kustomization',
+      FLUX,
+      { observedGeneration: 2, ...saying('Ready=True@1') },
+      { suspend: true },
+      {},
+    ],
+    ["one under its source's rules", FLUX, saying('Ready=True@1'), { suspend: true }, { rules }],
+    ['a Cluster', CLUSTER, paused, { paused: true }, {}],
+  ])('such as %s is shown as such, and is not stale', (_, kind, status, spec, source) => {
+    expect(judged(kind, status, spec, source)).toMatchObject({
+      ...FINE,
+      Ready: 'True SourceSuspended',
+      Progressing: 'False SourceSuspended',
+      message: expect.stringMatching(/^Suspended: \w+ x$/),
+      sources: [{ suspended: 1 }],
+    });
+  });
+
+  test('keeps a failure that was known', () => {
+    expect(judged(FLUX, saying('Ready=False/BuildFailed@1'), { suspend: true }).Available).toBe(
+      'False BuildFailed',
+    );
+  });
+});
+
+test.each([
+  ['apps/v1', 'Deploymnet', 'did you mean Deployment?'],
+  [FLUX.apiVersion, 'Kustomisation', 'did you mean Kustomization?'],
+  [FLUX.apiVersion, 'kustomizations', 'did you mean Kustomization?'],
+  ['app/v1', 'Deployment', 'no CRD can add it'],
+  [FLUX.apiVersion, 'Kustomization', 'All is well'],
+  ['gateway.networking.k8s.io/v1', 'TCPRoute', 'All is well'],
+])('with minCount 0, an absent %s %s says "%s"', (apiVersion, kind, message) => {
+  const absent = { is: 'not-installed', reason: 'NotInstalled', message: 'absent' };
+  expect(once({ apiVersion, kind, minCount: 0 }, absent).message).toContain(message);
+});
+
+describe('a Job that has gone', () => {
+  const JOBS = { name: 'jobs', apiVersion: 'batch/v1', kind: 'Job' };
+  const job = (name: string, condition: string, metadata = {}) => ({
+    ...JOBS,
+    metadata: { name, namespace: 'shop', ...metadata },
+    status: saying(condition),
+  });
+  const MISSING = 'False SourceMissing';
+
+  test.each([{ names: ['a'] }, { selector: { matchLabels: { app: 'shop' } } }])(
+    'from %j is not missed if it had completed',
+    (choice) => {
+      const at = history([{ ...JOBS, ...choice }], AT_ONCE);
+      expect(at(0, []).Available).toBe(MISSING);
+      at(1, [job('a', 'Complete=True', { deletionTimestamp: 'now' })]);
+      at(2, { is: 'unreadable', reason: 'Disconnected', message: 'cut' });
+      at(3, []);
+      expect(at(4, []).Ready).toBe('True AsExpected');
+      at(5, [job('a', 'Failed=True')]);
+      expect(at(6, []).Available).toBe(MISSING);
+    },
+  );
+
+  test('does not stand in for a later one that failed, nor for another name', () => {
+    const any = history([JOBS], AT_ONCE);
+    any(0, [job('a', 'Complete=True')]);
+    any(1, [job('b', 'Failed=True')]);
+    expect(any(2, []).Available).toBe(MISSING);
+    const both = history([{ ...JOBS, names: ['a', 'b'] }], AT_ONCE);
+    both(0, [job('a', 'Complete=True')]);
+    expect(both(1, []).message).toContain('found no Job.batch named b');
+  });
+
+  test('is forgotten when the source chooses otherwise', () => {
+    const source: any = { ...JOBS };
+    const at = history([source], AT_ONCE);
+    at(0, [job('a', 'Complete=True')]);
+    source.namespaces = ['other'];
+    expect(at(1, []).Available).toBe(MISSING);
+  });
 });

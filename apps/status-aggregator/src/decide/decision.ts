@@ -42,9 +42,10 @@ export function decide({ aggregate: stored, sources }: Observed, now: Date): Dec
     recoveryMs: parseDuration(spec.inertia.recovery),
   };
   const clock = { now: now.getTime(), degradedMs: inertia.degradedMs };
+  const completed = new Map(status?.sources?.map((each) => [each.name, each.completed]));
   const handlers = sources.map(({ source, evidence }) => ({
     source,
-    ...sourceHealth(source, evidence, clock),
+    ...sourceHealth(source, evidence, clock, completed.get(source.name)),
   }));
   const findings = new Map(status?.sources?.map(({ name, problems = [] }) => [name, problems]));
   const disabled = spec.sources.filter((source) => source.disabled).map(({ name }) => name);
@@ -59,12 +60,17 @@ export function decide({ aggregate: stored, sources }: Observed, now: Date): Dec
     happy: disabled.length > 0 ? { Available: whenDisabled } : {},
   });
 
+  const suspended = handlers
+    .filter(({ source }) => source.impact !== 'Informational')
+    .flatMap((each) => each.suspended ?? []);
   const total = [...result.findings.values()].flat().length;
   const isReady = result.conditions.some((each) => each.type === 'Ready' && each.status === 'True');
   const versionsDiffer = !jsonEqual(status?.versions, spec.versions);
   const isUpgrading = versionsDiffer && !isReady && status?.versions !== undefined;
   return {
-    conditions: result.conditions.map((each) => (isUpgrading ? whileUpgrading(each) : each)),
+    conditions: result.conditions
+      .map((each) => (isUpgrading ? whileUpgrading(each) : each))
+      .map((each) => namingSuspended(each, suspended)),
     sources: handlers.map((each) =>
       sourceStatus(each, storedProblems(each.source, result.findings.get(each.name) ?? [], total)),
     ),
@@ -99,13 +105,34 @@ function whileUpgrading(condition: AggregatedCondition): AggregatedCondition {
   return { ...condition, status: 'True', reason: 'VersionChanged', message };
 }
 
+/** Suspension is no problem, but "All is well" would hide it. */
+function namingSuspended(
+  condition: AggregatedCondition,
+  suspended: readonly string[],
+): AggregatedCondition {
+  const { type, status } = condition;
+  const isAtRest =
+    (type === 'Ready' && status === 'True') || (type === 'Progressing' && status === 'False');
+  if (!isAtRest || suspended.length === 0) return condition;
+  const message = `Suspended: ${listed([...new Set(suspended)].toSorted(compareText))}`;
+  return { type, status, reason: 'SourceSuspended', message };
+}
+
 function sourceStatus(
-  { name, matched, available }: SourceHealth,
+  { name, matched, available, suspended = [], completed }: SourceHealth,
   problems: Finding[],
 ): SourceStatus {
   const [badSince] = problems
     .filter(({ clearedAt }) => clearedAt === undefined)
     .map(({ since }) => since)
     .toSorted(compareText);
-  return { name, matched, available, badSince, ...(problems.length > 0 && { problems }) };
+  return {
+    name,
+    matched,
+    available,
+    badSince,
+    ...(suspended.length > 0 && { suspended: suspended.length }),
+    ...(completed && { completed }),
+    ...(problems.length > 0 && { problems }),
+  };
 }

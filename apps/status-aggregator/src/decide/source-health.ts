@@ -1,4 +1,5 @@
 // From the faults of a source's objects to the problems of the source.
+import { fault, unknown } from '@deckhands/health';
 import {
   kindOf,
   listed,
@@ -12,8 +13,10 @@ import {
 } from '@deckhands/kit';
 import { kindText } from '@deckhands/kit/internal';
 import type { SourceSpec } from '../api/source.ts';
-import { fault, unknown, type Fault } from '../observe/health/fault.ts';
+import type { Fault } from '../observe/expressions.ts';
 import type { Evidence, Judged } from '../observe/observed.ts';
+import { cleanedUpJobs, type Completed } from './cleaned-up-jobs.ts';
+import { whyMisspelt } from './misspelt-kind.ts';
 import { relatedTo } from './related-objects.ts';
 
 /** A source as a handler for the kit's `aggregate`, with what status and `plan` say about it. */
@@ -22,9 +25,12 @@ export interface SourceHealth extends HealthHandler {
   readonly available?: number;
   /** When the next of its objects will be too old, which may be never. */
   readonly staleAt?: number;
+  /** The names of its objects that have been told to rest. */
+  readonly suspended?: readonly string[];
+  readonly completed?: Completed;
 }
 
-/** The time, and what a fault's `for: 'degraded'` stands for. */
+/** The time, and how long a fault that counts only if it lasts must last. */
 interface Clock {
   readonly now: number;
   readonly degradedMs: number;
@@ -37,17 +43,24 @@ const AFFECTS = {
 } satisfies Record<SourceSpec['impact'], Aspect[]>;
 
 /** Decides what is wrong with a source. */
-export function sourceHealth(source: SourceSpec, evidence: Evidence, clock: Clock): SourceHealth {
-  const handler = { name: source.name, affects: AFFECTS[source.impact] };
+export function sourceHealth(
+  source: SourceSpec,
+  evidence: Evidence,
+  clock: Clock,
+  completed: Completed,
+): SourceHealth {
+  const handler = { name: source.name, affects: AFFECTS[source.impact], completed };
   switch (evidence.is) {
     case 'disabled':
       return { ...handler, check: () => ({}) };
     case 'not-installed': {
-      const problems = source.minCount === 0 ? [] : missing(evidence.message);
+      const mistake = whyMisspelt(kindOf(source));
+      const message = mistake ? `${evidence.message}; ${mistake}` : evidence.message;
+      const problems = source.minCount === 0 && !mistake ? [] : missing(message);
       return { ...handler, matched: 0, available: 0, check: () => ({ problems }) };
     }
     case 'read':
-      return { ...handler, ...healthOfObjects(source, evidence, clock) };
+      return { ...handler, ...healthOfObjects(source, evidence, clock, completed) };
     default:
       return { ...handler, check: () => ({ problems: unread(evidence) }) };
   }
@@ -69,24 +82,38 @@ function healthOfObjects(
   source: SourceSpec,
   { resource, objects }: Extract<Evidence, { is: 'read' }>,
   clock: Clock,
+  stored: Completed,
 ): Omit<SourceHealth, 'name'> {
+  const { cleanedUp, completed } = cleanedUpJobs(source, objects, stored);
   const matches = objects.filter(({ verdict }) => !verdict.isExcluded);
   const each = matches.map((judged) => problemsOf(source, judged, clock));
   const outages = each.map((own) => own.filter(({ type }) => type === 'Available'));
-  const matched = matches.length;
-  const available = outages.filter((own) => own.length === 0).length;
-  const mayBeAvailable = outages.filter((own) => own.every((one) => one.unknown)).length;
+  const matched = matches.length + cleanedUp.length;
+  const available = outages.filter((own) => own.length === 0).length + cleanedUp.length;
+  const mayBeAvailable =
+    outages.filter((own) => own.every((one) => one.unknown)).length + cleanedUp.length;
   const needed = scaled(source.minAvailable, matched);
   const bearsOnSource = (problem: AspectProblem): boolean =>
     problem.type !== 'Available' || (problem.unknown ? available : mayBeAvailable) < needed;
-  const problems = [...shortage(source, objects, matched), ...each.flat().filter(bearsOnSource)];
+  const found = new Set([...objects.map(({ object }) => object.metadata.name), ...cleanedUp]);
+  const problems = [...shortage(source, found, matched), ...each.flat().filter(bearsOnSource)];
 
   const keys = matches.map(({ object }) => object.metadata);
   const relatedObjects = relatedTo(resource, keys);
   const staleAt = matches
     .map(({ verdict }) => verdict.staleAt ?? Infinity)
     .reduce((soonest, time) => (time > clock.now ? Math.min(soonest, time) : soonest), Infinity);
-  return { matched, available, staleAt, check: () => ({ problems, relatedObjects }) };
+  const suspended = matches
+    .filter(({ verdict }) => verdict.suspended)
+    .map(({ object }) => nameOf(object));
+  return {
+    matched,
+    available,
+    staleAt,
+    suspended,
+    completed,
+    check: () => ({ problems, relatedObjects }),
+  };
 }
 
 /** One object's problems. Whatever makes it unavailable also degrades its source. */
@@ -97,10 +124,10 @@ function problemsOf(
 ): AspectProblem[] {
   const isStale = verdict.staleAt !== undefined && verdict.staleAt <= clock.now;
   const faults = isStale ? [...verdict.faults, ...tooOld(source)] : verdict.faults;
-  const problems = faults.map(({ for: own, ...rest }) => ({
+  const problems = faults.map(({ ifItLasts, inertiaMs, ...rest }) => ({
     ...rest,
     message: `${nameOf(object)}: ${rest.message}`,
-    inertiaMs: own === 'degraded' ? clock.degradedMs : own,
+    inertiaMs: ifItLasts ? clock.degradedMs : inertiaMs,
   }));
   // A fault with a clock of its own may be reset or far off, so cannot stand in for an outage.
   const isExplained = (outage: AspectProblem): boolean =>
@@ -127,12 +154,11 @@ function tooOld({ maxAge }: SourceSpec): Fault[] {
 /** What is wrong with the number of objects, whatever their state. */
 function shortage(
   source: SourceSpec,
-  selected: readonly Judged[],
+  found: ReadonlySet<string>,
   matched: number,
 ): AspectProblem[] {
   const { names = [], minCount, minAvailable } = source;
   const kind = kindText(kindOf(source));
-  const found = new Set(selected.map(({ object }) => object.metadata.name));
   const absent = names.filter((name) => !found.has(name));
   const isShort = matched < (minCount ?? 1);
   if (absent.length > 0 && (isShort || minCount === undefined)) {

@@ -2,7 +2,7 @@
 import { messageOf, type Context, type Identity, type Resource } from '@deckhands/kit';
 import { jsonEqual } from '@deckhands/kit/internal';
 import type { SourceSpec } from '../api/source.ts';
-import { compileJudge, unjudged, type Judge, type Verdict } from './health/expressions.ts';
+import { compileJudge, unjudged, type Judge, type Verdict } from './expressions.ts';
 import type { Evidence, Judged } from './observed.ts';
 import { judgements } from './views.ts';
 

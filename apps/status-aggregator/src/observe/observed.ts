@@ -1,7 +1,7 @@
 import type { Identity, Problem, Resource } from '@deckhands/kit';
 import type { Aggregate } from '../api/kinds.ts';
 import type { SourceSpec } from '../api/source.ts';
-import type { Verdict } from './health/expressions.ts';
+import type { Verdict } from './expressions.ts';
 
 /** An aggregate as it is stored, and what each of its sources shows. */
 export interface Observed {

@@ -13,7 +13,7 @@ import type { Aggregate } from '../api/kinds.ts';
 import type { SourceSpec } from '../api/source.ts';
 import { refuseCycle } from './cycles.ts';
 import type { Evaluator, Unjudged } from './evaluator.ts';
-import { hasExpressions } from './health/expressions.ts';
+import { hasExpressions } from './expressions.ts';
 import type { Evidence, Observed } from './observed.ts';
 import { select } from './selection.ts';
 import { TOO_MANY, tooLarge } from './size-limit.ts';
@@ -66,7 +66,7 @@ async function read(reader: Reader, { metadata }: Aggregate, source: SourceSpec)
     const objects = await select(reader, metadata, source, readableView(kindOf(resource)));
     return { is: 'unjudged', resource, objects };
   }
-  const verdicts = await select(reader, metadata, source, judgedView(kindOf(resource)));
+  const verdicts = await select(reader, metadata, source, judgedView(resource));
   return { is: 'read', resource, objects: verdicts.map((object) => ({ object, verdict: object })) };
 }
 

@@ -1,6 +1,8 @@
 // What is kept of the objects that sources select.
+import { judge } from '@deckhands/health';
 import {
   counter,
+  kindOf,
   metadataView,
   view,
   wholeView,
@@ -8,11 +10,11 @@ import {
   type Identity,
   type Kind,
   type KubeObject,
+  type Resource,
   type View,
 } from '@deckhands/kit';
 import { kindText } from '@deckhands/kit/internal';
-import { builtIn } from './health/built-in.ts';
-import type { Fault } from './health/fault.ts';
+import type { Verdict } from './expressions.ts';
 
 /** Counts the work that the cache is there to save. */
 export const judgements = counter({
@@ -22,7 +24,9 @@ export const judgements = counter({
 });
 
 /** An object as the built-in rules judge it, so that a change which leaves that alone wakes nobody. */
-export function judgedView(kind: Kind): View<Identity & { readonly faults: readonly Fault[] }> {
+export function judgedView(resource: Resource): View<Identity & Verdict> {
+  const kind = kindOf(resource);
+  const judged = resource.subresources.includes('status') ? judgedByStatus : judgedIfAny;
   return isSensitive(kind) ? metadataView(kind, judged) : view(kind, judged);
 }
 
@@ -36,9 +40,16 @@ function isSensitive(kind: Kind): boolean {
   return ['Secret', 'ConfigMap'].includes(kindText(kind));
 }
 
-function judged(object: Frozen<KubeObject>): { faults: Fault[] } {
-  judgements.inc({ by: 'built-in' });
-  return { faults: builtIn(object) };
+// The cache knows a view by its function, so each is made once.
+const judgedByStatus = judging(true);
+const judgedIfAny = judging(false);
+
+function judging(expectsStatus: boolean): (object: Frozen<KubeObject>) => Verdict {
+  return (object) => {
+    judgements.inc({ by: 'built-in' });
+    const { faults, suspended } = judge(object, { expectsStatus });
+    return { faults, suspended };
+  };
 }
 
 /** No annotation is safe: `last-applied-configuration` and its kin hold the data. */

@@ -14,9 +14,10 @@ export function tree({ suspend, sources }: Aggregate['spec'], decision: Decision
 }
 
 function sourceBranch(source: SourceSpec, sourceStatus: SourceStatus | undefined): Tree {
-  const { matched, available, problems = [] } = sourceStatus ?? {};
+  const { matched, available, suspended, problems = [] } = sourceStatus ?? {};
   const unread = source.disabled ? 'disabled' : 'not read';
   const count = matched === undefined ? unread : `${available} of ${matched} available`;
+  const resting = suspended ? `, ${suspended} suspended` : '';
   // One culprit usually bears on several conditions, and need be named only once.
   const effectsByMessage = new Map<string, string[]>();
   for (const { type, status, reason, state, message } of problems) {
@@ -24,7 +25,7 @@ function sourceBranch(source: SourceSpec, sourceStatus: SourceStatus | undefined
     ensure(effectsByMessage, message, () => []).push(effect);
   }
   return {
-    label: `${source.name} (${kindText(kindOf(source))}, ${source.impact}): ${count}`,
+    label: `${source.name} (${kindText(kindOf(source))}, ${source.impact}): ${count}${resting}`,
     children: [...effectsByMessage].map(([message, effects]) => ({
       label: effects.join(', '),
       children: message.split('; ').map((label) => ({ label })),

@@ -386,6 +386,24 @@ spec:
                       available:
                         description: How many of those are available.
                         type: integer
+                      suspended:
+                        description: How many of those are suspended or paused, if any are.
+                        type: integer
+                      completed:
+                        description: Jobs that were seen complete, and so are not missed once they are cleaned up.
+                        type: object
+                        required:
+                          - selection
+                          - jobs
+                        properties:
+                          selection:
+                            type: string
+                            description: How the source chose them. They are forgotten if it changes.
+                          jobs:
+                            type: array
+                            description: The namespace and name of each.
+                            items:
+                              type: string
                       badSince:
                         description: When the oldest of its present problems began.
                         type: string

@@ -1,10 +1,7 @@
 // Judgement by a source's own CEL: its filter, rules and maxAge.
 import { CelError, compile, onOneBudget, type Results } from '@deckhands/cel';
+import { fault, judge, judgeBy, unknown, type Fault as HealthFault } from '@deckhands/health';
 import { ASPECTS, inField, parseDuration, type Aspect, type Reference } from '@deckhands/kit';
-import { builtIn } from './built-in.ts';
-import { fault, unknown, unreported, type Fault, type Rule } from './fault.ts';
-import { lifecycle, withLifecycle } from './lifecycle.ts';
-import { hasStatus } from './standard-conditions.ts';
 
 /** What a source may add to the built-in rules, or put in their place. */
 export interface Expressions {
@@ -22,9 +19,14 @@ interface RuleSpec {
   readonly for?: string | undefined;
 }
 
+/** Something that is wrong with one object. A source's rule may give it an inertia of its own. */
+export type Fault = HealthFault & { readonly inertiaMs?: number | undefined };
+
 /** The health of one object. It does not depend on the time, so lasts as long as the object. */
 export interface Verdict {
   readonly faults: readonly Fault[];
+  /** It has been told to rest. */
+  readonly suspended?: boolean | undefined;
   /** The source's filter leaves it out. */
   readonly isExcluded?: boolean;
   /** When `maxAge` will have passed. */
@@ -51,18 +53,24 @@ export function compileJudge(source: Expressions, expectsStatus: boolean): Judge
   const { filter, maxAge, rules } = source;
   const isIncluded = filter === undefined ? undefined : expression('filter', filter, 'boolean');
   const lastSeen = maxAge && expression('maxAge.timestamp', maxAge.timestamp, 'timestamp');
-  const judge = rules ? compileRules(rules, expectsStatus) : builtIn;
+  const healthOf: Judge = rules
+    ? compileRules(rules, expectsStatus)
+    : (object) => judge(object, { expectsStatus });
 
   const verdictOf: Judge = (object) => {
     const included = isIncluded?.(object) ?? true;
     if (included instanceof CelError) return { faults: unjudged(FAILED, included.message) };
     if (!included) return { faults: [], isExcluded: true };
-    const faults = judge(object);
+    const { faults, suspended } = healthOf(object);
     const time = lastSeen?.(object);
     if (time instanceof CelError) {
-      return { faults: [...faults, unknown('Available', FAILED, time.message)] };
+      return { faults: [...faults, unknown('Available', FAILED, time.message)], suspended };
     }
-    return { faults, staleAt: time && maxAge && time.getTime() + parseDuration(maxAge.after) };
+    return {
+      faults,
+      suspended,
+      staleAt: time && maxAge && time.getTime() + parseDuration(maxAge.after),
+    };
   };
   return (object) => {
     try {
@@ -76,21 +84,26 @@ export function compileJudge(source: Expressions, expectsStatus: boolean): Judge
 
 const FAILED = 'ExpressionFailed';
 
-function compileRules(specs: readonly RuleSpec[], expectsStatus: boolean): Rule {
+function compileRules(specs: readonly RuleSpec[], expectsStatus: boolean): Judge {
   const rules = specs.map((spec, index) => compileRule(spec, `rules[${index}]`));
-  const isRead = (type: string): boolean =>
+  const readsCondition = (type: string): boolean =>
     specs.some(({ when }) => when.includes(`'${type}'`) || when.includes(`"${type}"`));
+  const own = { readsCondition, expectsStatus: expectsStatus && specs.length > 0 };
   return (object) => {
-    const faults = rules.flatMap((rule) => rule(object));
-    // Rules that look for failures would find none in an object that no controller has seen.
-    if (specs.length > 0 && expectsStatus && !hasStatus(object)) {
-      return [...faults.filter(({ reason }) => reason !== FAILED), ...unreported()];
-    }
-    return withLifecycle(faults, lifecycle(object, isRead));
+    const { faults, suspended } = judgeBy(object, {
+      ...own,
+      faults: rules.flatMap((rule) => rule(object)),
+    });
+    // An expression is bound to fail on a status that is not there.
+    const isUnreported = faults.some(({ reason }) => reason === 'NoStatus');
+    return {
+      faults: faults.filter(({ reason }) => !(isUnreported && reason === FAILED)),
+      suspended,
+    };
   };
 }
 
-function compileRule(spec: RuleSpec, field: string): Rule {
+function compileRule(spec: RuleSpec, field: string): (object: Reference) => Fault[] {
   const { condition, reason } = spec;
   const when = expression(`${field}.when`, spec.when, 'boolean');
   const describe = spec.message
@@ -105,7 +118,7 @@ function compileRule(spec: RuleSpec, field: string): Rule {
     // The problem is known even if its description fails.
     const said = describe?.(object) ?? reason;
     const message = said instanceof CelError ? `${reason} (${said.message})` : said;
-    return [{ ...report(condition, reason, message), for: inertiaMs }];
+    return [{ ...report(condition, reason, message), inertiaMs }];
   };
 }
 

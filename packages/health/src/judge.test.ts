@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { builtIn } from './built-in.ts';
+import { judge as verdictOf } from './index.ts';
+
+const builtIn = (object) => verdictOf(object).faults;
 
 /** A kind's faults as `Type:Reason`, with `?` for Unknown and `~` for a clock of its own. */
 const judging =
@@ -13,7 +15,7 @@ const judging =
       spec: { ...base.spec, ...spec },
       status: status && { ...base.status, ...status },
     } as any)
-      .map((f) => `${f.type}${f.unknown ? '?' : ''}${f.for ? '~' : ''}:${f.reason}`)
+      .map((f) => `${f.type}${f.unknown ? '?' : ''}${f.ifItLasts ? '~' : ''}:${f.reason}`)
       .join(' ');
 
 /** Conditions from `Type=Status/Reason`. */
@@ -295,7 +297,7 @@ describe('any other object', () => {
       ['Available=True', 'Progressing=False/ProgressDeadlineExceeded'],
     ],
     ['Upgradeable:TooOld', ['Ready=True', 'Upgradeable=False/TooOld']],
-    ['Available?:NoHealthSignal', ['Synced=True']],
+    ['Available?:NoHealthSignal', ['Scheduled=False/Disabled']],
     ['Degraded?:StalledUnknown', ['Ready=True', 'Stalled=true']],
     ['Progressing?:ReconcilingUnknown', ['Ready=True', 'Reconciling=yes']],
     [

@@ -1,0 +1,13 @@
+import { underway } from '../fault.ts';
+import { given, has, needs, type Family } from '../vocabulary.ts';
+
+/** Knative. Ready sums up every kind, and a Revision that is scaled to zero is still Ready. */
+export const knative: Family = {
+  groups: ['*.knative.dev'],
+  // The last good revision serves until the next is ready.
+  otherwise: given(
+    has('status.latestReadyRevisionName'),
+    needs('Ready', { Unknown: underway }),
+    needs('Ready'),
+  ),
+};

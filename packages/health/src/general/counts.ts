@@ -1,0 +1,55 @@
+// Reads counts of replicas, under the names that kinds have borrowed from Kubernetes' own.
+import { underway } from '../fault.ts';
+import type { Subject } from '../subject.ts';
+import { shortfall } from '../vocabulary.ts';
+import { FOR, type Evidence } from './evidence.ts';
+
+const WANTED = [
+  'status.desiredReplicas',
+  'status.desiredNumberScheduled',
+  'spec.replicas',
+  'status.replicas',
+  'status.size',
+  'status.desired',
+  'status.total',
+];
+const READY = [
+  'status.availableReplicas',
+  'status.readyReplicas',
+  'status.numberAvailable',
+  'status.numberReady',
+  'status.updatedReadyReplicas',
+  'status.ready',
+];
+const UPDATED = ['status.updatedReplicas', 'status.updatedNumberScheduled'];
+
+/** What the counts of a status say. */
+export function countEvidence(it: Subject): Evidence[] {
+  const [wanted, ready, updated] = [WANTED, READY, UPDATED].map((paths) =>
+    paths.map((path) => it.number(path)).find((count) => count !== undefined),
+  );
+  if (it.at('spec.replicas') === 0 && it.at('status.replicas') === 0) return [FOR];
+  if (!wanted || ready === undefined) return [];
+  // Under a partition, old replicas stay by design.
+  const held =
+    it.number('spec.updateStrategy.rollingUpdate.partition') ??
+    it.number('spec.updateStrategy.partition') ??
+    0;
+  const isRolling = updated !== undefined && updated < wanted - held && ready > 0;
+  return [
+    isRolling
+      ? underway('RollingOut', `${updated} of ${wanted} replicas are updated`)
+      : shortfall(ready, wanted, 'replicas'),
+  ];
+}
+
+/** What counts such as `tasksReady: 2/3` say. */
+export function fractionEvidence(it: Subject): Evidence[] {
+  return it.fields.flatMap(([field, value]) => {
+    const match =
+      /ready|replicas/i.test(field) &&
+      typeof value === 'string' &&
+      /^(\d+)\/([1-9]\d*)$/.exec(value);
+    return match ? [shortfall(Number(match[1]), Number(match[2]), 'parts')] : [];
+  });
+}

@@ -1,0 +1,54 @@
+// What the English in a phase, a reason or a condition's type means.
+
+/** What a name tells of. */
+export type Meaning = 'failure' | 'pause' | 'work' | 'success';
+
+const setOf = (text: string): ReadonlySet<string> => new Set(text.trim().split(/\s+/));
+
+const FAILURE = setOf(`
+  fail failed failing failure failures error errors errored err fatal degraded unhealthy invalid
+  unavailable unreachable unschedulable unrecoverable stalled stuck broken crash crashed backoff
+  aborted rejected denied expired lost missing offline disconnected timeout exceeded red yellow
+  critical conflict conflicted faulted misconfigured noncompliant blocked canceled cancelled
+  partial partially`);
+
+const PAUSE = setOf('paused suspended hibernated hibernating');
+
+const WORK = setOf(`
+  pending progress new init queued scheduled submitted requested wait upgrade rollout unready
+  outdated unsynced incomplete maintenance stopped halted`);
+
+const SUCCESS = setOf(`
+  ready healthy available running active succeeded success successful successfully complete
+  completed ok green bound established deployed synced synchronized reconciled applied installed
+  provisioned created online connected valid accepted programmed admitted compliant stable done
+  finished normal operational passed current configured serving published issued updated exists
+  uptodate`);
+
+/** The words of a name, however they are joined, in lower case. */
+export function wordsOf(name: string): string[] {
+  return (
+    name
+      .slice(0, 256)
+      .replace(/up.?to.?date/i, 'Uptodate')
+      .match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g)
+      ?.map((word) => word.toLowerCase()) ?? []
+  );
+}
+
+/** The worst that any word of a name tells of. "Not ready" is work, and "no errors" is nothing. */
+export function meaningOf(name: string): Meaning | undefined {
+  const words = wordsOf(name);
+  const has = (set: ReadonlySet<string>): boolean => words.some((word) => set.has(word));
+  if (words.some((word) => ['no', 'not', 'non', 'out'].includes(word))) {
+    if (words.some((word) => ['found', 'compliant', 'allowed', 'supported'].includes(word)))
+      return 'failure';
+    return has(SUCCESS) || words.includes('sync') ? 'work' : undefined;
+  }
+  if (has(FAILURE)) return 'failure';
+  if (has(PAUSE)) return 'pause';
+  // The last word decides in UpgradeCompleted, and does not in WaitingForReady.
+  if (SUCCESS.has(words.at(-1) ?? '') && !words.includes('waiting')) return 'success';
+  if (has(WORK) || words.some((word) => word.endsWith('ing') && !SUCCESS.has(word))) return 'work';
+  return has(SUCCESS) ? 'success' : undefined;
+}
