@@ -81,14 +81,11 @@ test.concurrent.for(Object.entries(writes))(
     await edge.remove();
     await t.expect.poll(() => throttle.hits).not.toEqual([]);
 
-    // By the last call of a slow poll, the answer before it is overdue, and none has replaced it yet.
     const recover = w.intercept('Describe', slow);
-    await w.afterMore('DescribeTargetGroups', 1);
-    await w.afterMore('DescribeTags', 1);
-    await w.afterMore('DescribeLoadBalancers', 1);
-    throttle.clear();
-    await w.afterMore('DescribeTargetGroups', 1);
     await t.expect.poll(w.events).toContainEqual(t.expect.stringMatching(TOO_OLD));
+    throttle.clear();
+    // A whole slow poll is longer than the wait after a 429.
+    await w.afterMore('DescribeTargetGroups', 2);
     t.expect(accepted()).toBe(before);
 
     recover();

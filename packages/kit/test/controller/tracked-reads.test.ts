@@ -355,7 +355,7 @@ test('a view function written inside a reconciler is an error and not an endless
   );
   await box
     .expectWidget('w')
-    .toHaveCondition('Ready', { message: /declare their functions at module level/ });
+    .toHaveCondition('Ready', { message: /new function on every run; declare it at module level/ });
 });
 
 test('a kind with no version is read in the one that the server prefers', async () => {
