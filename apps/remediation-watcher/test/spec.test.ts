@@ -295,9 +295,14 @@ withEachCrd((which) => {
         .poll(async () => (await pool.status()).unhealthyNodes)
         .toEqual([{ name: pool.node('b') }]);
       for (const attempt of Object.values(attempts)) await expect(attempt()).resolves.toBeDefined();
+
+      await pool.edit({ spec: { pauseRequests: null } });
+      await expect.poll(pool.status).toMatchObject({ phase: 'Remediating' });
     } finally {
       for (const each of policy) await client.delete(each);
     }
+    // The API server enforces a deleted policy a little longer, which would fail the next clean-up.
+    await waitFor('the end of the policy', () => attempts.deleted().then(Boolean, () => false));
   });
 });
 
