@@ -100,7 +100,7 @@ export class Sender {
   ): Promise<PatchResult<KubeObject>> {
     const { cache, client } = this.#runtime;
     const { from, signal } = terms;
-    const { uid } = object.metadata;
+    const uid = uidOf(object);
     const known = from ?? cache.peek(object);
     const whole =
       known?.metadata.uid === uid
@@ -116,9 +116,11 @@ export class Sender {
     terms: Terms & Deleting,
   ): Promise<'deleted' | 'terminating' | 'gone'> {
     const { cache, writer } = this.#runtime;
-    const { uid } = object.metadata;
+    const uid = uidOf(object);
     if (this.#owner && terms.owned !== false) {
-      const existing = cache.peek(object) ?? (await this.#liveMetadata(object, terms));
+      const cached = cache.peek(object);
+      const existing =
+        cached?.metadata.uid === uid ? cached : await this.#liveMetadata(object, terms);
       // A delete names the uid, so it cannot reach another object of that name.
       if (existing?.metadata.uid === uid) requireMayDelete(ownerReference(this.#owner), existing);
     }
@@ -191,6 +193,12 @@ export class Sender {
     const live = await this.#runtime.client.get(kindOf(object), object.metadata, options);
     return live && { ...live, kind: object.kind };
   }
+}
+
+/** A manifest has none, and would stand for whichever object has its name. */
+function uidOf(object: Identity): string {
+  if (object.metadata.uid) return object.metadata.uid;
+  throw new Error(`${nameOf(object)} has no uid; read it before you change or delete it`);
 }
 
 function isOnlyMetadata(object: object): boolean {

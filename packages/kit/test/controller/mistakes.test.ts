@@ -218,3 +218,33 @@ test('a field that cannot be read is an invalid spec, and is not tried again', a
     .toHaveCondition('Ready', { status: false, reason: 'InvalidSpec', message: /^spec\.uses: / });
   await expect.poll(() => box.logged('Reconcile blocked')).toHaveLength(1);
 });
+
+test.for([
+  ['delete', (ctx, object) => ctx.delete(object)],
+  ['edit', (ctx, object) => ctx.edit(object, (draft) => (draft.data = { a: 'new' }))],
+])('%s refuses a manifest, which only has the name of an object', async ([, write]) => {
+  const box = await sandbox();
+  const paint = await box.create(ConfigMap, 'paint');
+  const named = manifest(ConfigMap, { metadata: { name: 'paint', namespace: box.namespace } });
+  const reconcile = async (_, ctx) => (await write(ctx, named), ready(ctx));
+  await withWidget(box, { reads: [ConfigMap], reconcile });
+  await box.expectWidget('w').toHaveCondition('Ready', { message: /has no uid/ });
+  expect(await box.get(ConfigMap, 'paint')).toEqual(paint);
+});
+
+test("delete refuses a user's object although the cache has an earlier one of that name", async () => {
+  const box = await sandbox();
+  await box.create(ConfigMap, 'paint');
+  let replaced;
+  const replace = async () => {
+    box.proxy.holdEvents({ path: '/configmaps' });
+    await box.remove(ConfigMap, 'paint');
+    return box.create(ConfigMap, 'paint');
+  };
+  const reconcile = async (_, ctx) => {
+    ctx.get(ConfigMap, 'paint');
+    ready(ctx, await ctx.delete(await (replaced ??= replace())));
+  };
+  await withWidget(box, { reconcile });
+  await box.expectWidget('w').toHaveCondition('Ready', { message: /was not made for Widget w/ });
+});
