@@ -25,14 +25,15 @@ export function edited<T>(newDraft: () => T, change: Edit<T>): T {
   const result = change(draft);
   if (result instanceof Promise) throw new Error('An edit cannot be an async function');
   if (!isRecord(result) || Object.getPrototypeOf(result) !== Object.prototype) return draft;
-  if (uidOf(result) === uidOf(draft)) return trusted(result);
+  // A copy of a view, or of an older read, would undo all that it lacks.
+  if (jsonEqual(versionOf(result), versionOf(draft))) return trusted(result);
   // An assignment's value is a part of the draft. Anything else was meant to be the change.
   if (holds(draft, result) || !jsonEqual(draft, newDraft())) return draft;
-  throw new Error('An edit must change its draft in place, or return the whole changed object');
+  throw new Error('An edit must change its draft in place, or return a whole copy of that draft');
 }
 
-function uidOf(object: unknown): string | undefined {
-  return textAt(object, ['metadata', 'uid']);
+function versionOf(object: unknown): (string | undefined)[] {
+  return ['uid', 'resourceVersion'].map((field) => textAt(object, ['metadata', field]));
 }
 
 function holds(value: unknown, part: object): boolean {

@@ -11,7 +11,7 @@ import {
   operator,
   parseDuration,
 } from '../../src/index.ts';
-import { admin, cluster, sandbox, Widget } from '../support/widgets.ts';
+import { admin, cluster, Colours, sandbox, Widget } from '../support/widgets.ts';
 
 const ready = (ctx, message?) => ctx.conditions.set('Ready', true, 'AsExpected', message);
 
@@ -247,4 +247,21 @@ test("delete refuses a user's object although the cache has an earlier one of th
   };
   await withWidget(box, { reconcile });
   await box.expectWidget('w').toHaveCondition('Ready', { message: /was not made for Widget w/ });
+});
+
+test.for([
+  ['a view', (ctx) => ctx.get(Colours, 'paint')],
+  ['an older read', (_, older) => older],
+])('an edit that returns a copy of %s is refused, and loses nothing', async ([, read]) => {
+  const box = await sandbox();
+  const older = await box.create(ConfigMap, 'paint');
+  const newer = await box.patch(ConfigMap, 'paint', { metadata: { labels: { theirs: 'yes' } } });
+  const reconcile = async (_, ctx) => {
+    const paint = read(ctx, older);
+    await ctx.edit(paint, () => ({ ...paint, data: { a: 'new' } }), { fieldValidation: 'Warn' });
+    ready(ctx);
+  };
+  await withWidget(box, { reconcile });
+  await box.expectWidget('w').toHaveCondition('Ready', { message: /copy of that draft/ });
+  expect(await box.get(ConfigMap, 'paint')).toEqual(newer);
 });
