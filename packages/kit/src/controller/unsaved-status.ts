@@ -1,7 +1,17 @@
 // Status can hold the only record of something outside the cluster, so it outlives a failed run.
-import { entry, isRecord, jsonEqual, listAt, setValueAt, textAt, valueAt } from '../api/json.ts';
+import {
+  entry,
+  isRecord,
+  jsonEqual,
+  listAt,
+  setValueAt,
+  textAt,
+  thaw,
+  valueAt,
+} from '../api/json.ts';
 import type { KubeObject } from '../api/object.ts';
-import { ApiError, InexactInteger } from '../client/errors.ts';
+import { ApiError } from '../client/errors.ts';
+import { serialize } from '../client/serialize.ts';
 
 /** A field of status that a run has changed, and the server does not have yet. */
 export interface StatusChange {
@@ -22,7 +32,18 @@ export function statusChanges(
   });
   return Object.keys({ ...old, ...next })
     .map((field) => ({ field, before: entry(old, field), after: entry(next, field) }))
-    .filter(({ field, before, after }) => !managed.includes(field) && !jsonEqual(before, after));
+    .filter(({ field, before, after }) => !managed.includes(field) && !jsonEqual(before, after))
+    .filter(({ after }) => canBeSent(after));
+}
+
+/** A promise that was not awaited, say, would fail every save that carried it. */
+function canBeSent(value: unknown): boolean {
+  try {
+    serialize(thaw({ value }));
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** Makes the changes on an object, except where somebody else has changed the field meanwhile. */
@@ -37,7 +58,7 @@ export function replay(changes: readonly StatusChange[], object: KubeObject): St
 /** The changes for which the server refused a save. If it names none, it may be any of them. */
 export function refusedBy(error: unknown, changes: readonly StatusChange[]): StatusChange[] {
   const isRefusal = error instanceof ApiError && [400, 403, 413, 422].includes(error.code);
-  if (!isRefusal && !(error instanceof InexactInteger)) return [];
+  if (!isRefusal) return [];
   const causes = listAt(error, ['details', 'causes']).map((cause) => textAt(cause, ['field']));
   const named = [...[error.message, ...causes].join(' ').matchAll(/\bstatus\.(\w+)/g)];
   const refused = changes.filter(({ field }) => named.some(([, name]) => name === field));

@@ -112,3 +112,15 @@ test('a field that the server refuses does not take the id with it', async () =>
   await expect.poll(() => box.get(Database, 'd')).toMatchObject({ status: { id: 'db-1' } });
   expect(await box.get(Database, 'd')).toHaveCondition('Ready', { message: /status\.note/ });
 });
+
+test.for([
+  ['a promise', Promise.resolve('db-1')],
+  ['a rounded integer', 2 ** 60],
+])('%s in status keeps neither the id nor the failure from being saved', async ([, note]) => {
+  const box = await sandbox();
+  await box.create(Widget, 'w');
+  const reconcile = ({ status }) => void Object.assign(status, { seen: 'db-1', note });
+  await box.start(controller(Widget, { conditions: ['Ready'], reconcile }));
+  await box.expectWidget('w').toHaveCondition('Ready', { reason: 'ReconcileFailed' });
+  await box.expectSeen('w').toBe('db-1');
+});
