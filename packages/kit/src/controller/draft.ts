@@ -10,7 +10,13 @@ import { DraftConditions } from './draft-conditions.ts';
 import { ObjectGone, TerminalError } from './errors.ts';
 import { isSpecField } from './own-changes.ts';
 import type { Premise } from './questions.ts';
-import { refusedBy, replay, statusChanges, type StatusChange } from './unsaved-status.ts';
+import {
+  refusedBy,
+  refusesField,
+  replay,
+  statusChanges,
+  type StatusChange,
+} from './unsaved-status.ts';
 import type { Sender, Terms } from './writes.ts';
 
 /** What a draft needs of its run. */
@@ -117,6 +123,8 @@ export class Draft {
       try {
         return await this.#send(failed, terms);
       } catch (refusal) {
+        if (isSound && refusesField(refusal, kind.conditions.path[1]))
+          return this.saveFailed(error, false, terms);
         // One bad field must not cost the others, nor the conditions that say what is wrong.
         const refused = refusedBy(refusal, changes);
         if (refused.length === 0) throw refusal;

@@ -57,10 +57,19 @@ export function replay(changes: readonly StatusChange[], object: KubeObject): St
 
 /** The changes for which the server refused a save. If it names none, it may be any of them. */
 export function refusedBy(error: unknown, changes: readonly StatusChange[]): StatusChange[] {
-  const isRefusal = error instanceof ApiError && [400, 403, 413, 422].includes(error.code);
-  if (!isRefusal) return [];
+  if (!isRefusal(error)) return [];
+  const refused = changes.filter(({ field }) => refusesField(error, field));
+  return refused.length > 0 ? refused : [...changes];
+}
+
+/** Whether the server refused a save, and named this field of status. */
+export function refusesField(error: unknown, field: string | undefined): boolean {
+  if (!isRefusal(error)) return false;
   const causes = listAt(error, ['details', 'causes']).map((cause) => textAt(cause, ['field']));
   const named = [...[error.message, ...causes].join(' ').matchAll(/\bstatus\.(\w+)/g)];
-  const refused = changes.filter(({ field }) => named.some(([, name]) => name === field));
-  return refused.length > 0 ? refused : [...changes];
+  return named.some(([, name]) => name === field);
+}
+
+function isRefusal(error: unknown): error is ApiError {
+  return error instanceof ApiError && [400, 403, 413, 422].includes(error.code);
 }

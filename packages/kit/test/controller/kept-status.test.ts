@@ -124,3 +124,12 @@ test.for([
   await box.expectWidget('w').toHaveCondition('Ready', { reason: 'ReconcileFailed' });
   await box.expectSeen('w').toBe('db-1');
 });
+
+test('a condition that the server refuses keeps neither the id nor the failure from being saved', async () => {
+  const box = await sandbox();
+  const misspelt = (ctx) => ctx.conditions.set('Made', 'true', 'AsExpected');
+  const databases = await provisioning(box, misspelt, { conditions: ['Ready', 'Made'] });
+  await box.expectWidget('w').toHaveCondition('Ready', { message: /status\.conditions/ });
+  await box.expectSeen('w').toBe('db-1');
+  expect(databases).toHaveLength(1);
+});
