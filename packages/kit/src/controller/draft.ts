@@ -72,10 +72,7 @@ export class Draft {
 
   /** The changes to status that a failure must not lose. Those that rest on a premise go with it. */
   get unsavedStatus(): StatusChange[] {
-    const { path } = this.#setting.controller.kind.conditions;
-    const managed = [path[1], 'observedGeneration', ...this.#refusedFields];
-    const changes = statusChanges(this.#server.saved, this.object, managed);
-    return this.#premises.length > 0 ? changes.filter((each) => this.#isInherited(each)) : changes;
+    return this.#premises.length > 0 ? this.#unsavedInherited : this.#statusChanges;
   }
 
   /** Whether nobody else has changed what a user can tell a controller through this object. */
@@ -137,7 +134,7 @@ export class Draft {
   async saveInherited(terms: Terms): Promise<void> {
     // A reconciler that goes on after a failed save knows better.
     if (this.#inherited.length === 0 || this.#hasFailedToSave) return;
-    const changes = this.unsavedStatus.filter((change) => this.#isInherited(change));
+    const changes = this.#unsavedInherited;
     if (changes.length > 0) await this.#send(this.#savedWith(changes), terms);
   }
 
@@ -166,8 +163,18 @@ export class Draft {
     return [...this.#standingPremises, ...this.#pendingPremises];
   }
 
-  #isInherited({ field, after }: StatusChange): boolean {
-    return this.#inherited.some((each) => each.field === field && jsonEqual(each.after, after));
+  get #statusChanges(): StatusChange[] {
+    const { path } = this.#setting.controller.kind.conditions;
+    const managed = [path[1], 'observedGeneration', ...this.#refusedFields];
+    return statusChanges(this.#server.saved, this.object, managed);
+  }
+
+  /** What the last run left, as it left it, in the fields that are still to be saved. */
+  get #unsavedInherited(): StatusChange[] {
+    const changes = this.#statusChanges;
+    return this.#inherited.filter(({ field, before }) =>
+      changes.some((each) => each.field === field && jsonEqual(each.before, before)),
+    );
   }
 
   #savedWith(changes: readonly StatusChange[]): KubeObject {

@@ -51,7 +51,7 @@ export function replay(changes: readonly StatusChange[], object: KubeObject): St
   const replayed = changes.filter(({ field, before }) =>
     jsonEqual(valueAt(object, ['status', field]), before),
   );
-  for (const { field, after } of replayed) setValueAt(object, ['status', field], after);
+  for (const { field, after } of replayed) setValueAt(object, ['status', field], thaw(after));
   return replayed;
 }
 

@@ -133,3 +133,25 @@ test('a condition that the server refuses keeps neither the id nor the failure f
   await box.expectSeen('w').toBe('db-1');
   expect(databases).toHaveLength(1);
 });
+
+test('what a run adds to a kept list goes with its premise, and the list stays', async () => {
+  const box = await sandbox();
+  const Fleet = defineKind({
+    ...Widget,
+    kind: 'Fleet',
+    plural: 'fleets',
+    spec: z.object({}),
+    status: z.object({ conditions, ids: z.array(z.string()) }),
+  });
+  await cluster.installCrds(Fleet.definition.crd());
+  await box.create(Fleet, 'f');
+  const reconcile = async ({ status }, ctx) => {
+    status.ids ??= ['made'];
+    ctx.get(Colours, 'paint');
+    status.ids.push('unconfirmed');
+    await ctx.save({ given: [ctx.premise('it is confirmed', () => false)] });
+  };
+  await box.start(controller(Fleet, { conditions: ['Ready'], reconcile }));
+  await expect.poll(() => box.get(Fleet, 'f')).toHaveCondition('Ready', { reason: 'Unconfirmed' });
+  expect((await box.get(Fleet, 'f')).status.ids).toEqual(['made']);
+});
