@@ -47,6 +47,7 @@ export class Draft {
   #refusedFields: string[] = [];
   #wasEditedMeanwhile = false;
   #hasFailedToSave = false;
+  #saveUnderWay: Promise<void> | undefined;
 
   constructor(stored: KubeObject, setting: DraftSetting) {
     const { kind, conditions } = setting.controller;
@@ -89,11 +90,12 @@ export class Draft {
   /** Saves what has changed so far. Throws `ObjectGone` if there is nothing left to save it to. */
   async save(terms: Terms): Promise<void> {
     this.#pendingPremises.push(...(terms.given ?? []));
+    while (this.#saveUnderWay) await this.#saveUnderWay;
     this.#requireAllowedEdits();
     this.conditions.restore();
     const given = this.#premises;
     try {
-      await this.#send(this.object, { ...terms, given: given.length > 0 ? given : undefined });
+      await this.#sendAlone(this.object, { ...terms, given: given.length > 0 ? given : undefined });
     } catch (error) {
       this.#hasFailedToSave = true;
       throw error;
@@ -134,8 +136,17 @@ export class Draft {
   async saveInherited(terms: Terms): Promise<void> {
     // A reconciler that goes on after a failed save knows better.
     if (this.#inherited.length === 0 || this.#hasFailedToSave) return;
+    while (this.#saveUnderWay) await this.#saveUnderWay;
     const changes = this.#unsavedInherited;
-    if (changes.length > 0) await this.#send(this.#savedWith(changes), terms);
+    if (changes.length > 0) await this.#sendAlone(this.#savedWith(changes), terms);
+  }
+
+  /** Has other saves wait, since each would take the one before it for another writer's. */
+  #sendAlone(wanted: KubeObject, terms: Terms): Promise<void> {
+    const sent = this.#send(wanted, terms);
+    const end = (): void => (this.#saveUnderWay = undefined);
+    this.#saveUnderWay = sent.then(end, end);
+    return sent;
   }
 
   async #send(wanted: KubeObject, terms: Terms): Promise<void> {

@@ -265,3 +265,14 @@ test.for([
   await box.expectWidget('w').toHaveCondition('Ready', { message: /copy of that draft/ });
   expect(await box.get(ConfigMap, 'paint')).toEqual(newer);
 });
+
+test('saves side by side do not conflict with each other', async () => {
+  const box = await sandbox();
+  const reconcile = async ({ status }, ctx) => {
+    await Promise.all(['a', 'b', 'c'].map((step) => ((status.seen = step), ctx.save())));
+    ready(ctx);
+  };
+  await withWidget(box, { reconcile });
+  await box.expectWidget('w').toHaveCondition('Ready', { status: true });
+  await box.expectSeen('w').toBe('c');
+});
