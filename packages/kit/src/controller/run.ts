@@ -210,7 +210,9 @@ export class Run {
 
   #whyPaused(object: KubeObject): string | undefined {
     if (this.draft.invalid && !isTerminating(object)) return undefined;
-    return this.#setting.controller.paused?.(trusted(object), this.#ctx);
+    const why = this.#setting.controller.paused?.(trusted(object), this.#ctx);
+    // In plain JavaScript, `false` and `null` say no as well. Empty text is still a reason.
+    return why || why === '' ? why : undefined;
   }
 }
 

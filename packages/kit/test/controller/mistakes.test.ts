@@ -276,3 +276,9 @@ test('saves side by side do not conflict with each other', async () => {
   await box.expectWidget('w').toHaveCondition('Ready', { status: true });
   await box.expectSeen('w').toBe('c');
 });
+
+test.for([false, null])('a paused that answers %s pauses nothing', async (answer) => {
+  const box = await sandbox();
+  await withWidget(box, { paused: () => answer, reconcile: (_, ctx) => ready(ctx) });
+  await box.expectWidget('w').toHaveCondition('Ready', { status: true });
+});
