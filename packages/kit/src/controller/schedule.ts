@@ -45,7 +45,9 @@ export class Schedule {
   }
 
   #request(dueAt: number, date: number): void {
-    if (Number.isNaN(dueAt)) throw new Error('Cannot requeue at an invalid time');
+    // Adding text, such as '10s', to a number gives text.
+    if (typeof dueAt !== 'number' || Number.isNaN(dueAt))
+      throw new Error('Cannot requeue at an invalid time');
     if (dueAt >= this.#dueAt) return;
     this.#dueAt = dueAt;
     this.recheckAt = date;

@@ -282,3 +282,9 @@ test.for([false, null])('a paused that answers %s pauses nothing', async (answer
   await withWidget(box, { paused: () => answer, reconcile: (_, ctx) => ready(ctx) });
   await box.expectWidget('w').toHaveCondition('Ready', { status: true });
 });
+
+test.for(['5000', '10s'])('a requeue after the text %s is an error', async (wait) => {
+  const box = await sandbox();
+  await withWidget(box, { reconcile: (_, ctx) => (ctx.requeueAfter(wait), ready(ctx)) });
+  await box.expectWidget('w').toHaveCondition('Ready', { message: /invalid time/ });
+});
