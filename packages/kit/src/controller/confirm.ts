@@ -2,6 +2,7 @@
 import { messageOf } from '../api/text.ts';
 import { formatDuration } from '../api/time.ts';
 import { ApiError } from '../client/errors.ts';
+import { isTerminal } from './errors.ts';
 import { isWorthAskingAgain, MAX_AGE_MS, TooSlow, type Premise } from './questions.ts';
 
 /**
@@ -62,7 +63,7 @@ export async function sendConfirmed<T>(
         if (tries < MAX_TRIES) continue;
         throw unconfirmed('expired', oldest.premise, 'the write was held up each time');
       }
-      if (!wasSent || isRefusal(error)) throw error;
+      if (!wasSent || isRefusal(error) || isTerminal(error)) throw error;
       throw new Unconfirmed('unknown', messageOf(error), { cause: error });
     }
   }

@@ -10,6 +10,7 @@ import {
   manifest,
   operator,
   parseDuration,
+  TerminalError,
 } from '../../src/index.ts';
 import { admin, cluster, Colours, sandbox, Widget } from '../support/widgets.ts';
 
@@ -287,4 +288,12 @@ test.for(['5000', '10s'])('a requeue after the text %s is an error', async (wait
   const box = await sandbox();
   await withWidget(box, { reconcile: (_, ctx) => (ctx.requeueAfter(wait), ready(ctx)) });
   await box.expectWidget('w').toHaveCondition('Ready', { message: /invalid time/ });
+});
+
+test('a TerminalError from an effect with premises is still terminal', async () => {
+  const box = await sandbox();
+  const refuse = () => Promise.reject(new TerminalError('NoSuchRegion', 'There is no such region'));
+  const reconcile = (_, ctx) => ctx.effect('create a bucket', refuse, { given: [ctx.unedited] });
+  await withWidget(box, { reconcile });
+  await box.expectWidget('w').toHaveCondition('Ready', { status: false, reason: 'NoSuchRegion' });
 });
