@@ -10,7 +10,12 @@ const after = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 /** A premise whose read takes `ms`. `askedAt` has the time of each read. */
 function premise(ms, holds = () => true) {
   const askedAt = [];
-  const scope = { signal: new AbortController().signal, liveReads() {}, retry() {} };
+  const scope = {
+    signal: new AbortController().signal,
+    liveReads() {},
+    retry() {},
+    optional: (it) => it,
+  };
   const read = async () => (askedAt.push(performance.now()), await after(ms), holds());
   return Object.assign(
     new Question(read, scope).premise(`${ms} ms`, (it) => it),

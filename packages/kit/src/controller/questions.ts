@@ -19,6 +19,8 @@ export interface QuestionScope {
   readonly liveReads: (signal: AbortSignal) => LiveReads;
   /** The cache may never show what the server has shown, so nothing else may wake the run. */
   readonly retry: () => void;
+  /** Has the run wait for a read, but only if somebody awaits it. */
+  readonly optional: <T>(read: Promise<T>) => Promise<T>;
 }
 
 /** A value from the server, with the monotonic times at which it was asked for and arrived. */
@@ -49,7 +51,7 @@ export class Question<T> {
 
   /** A fresh answer. Throws `Unavailable` if the reads fail or are too slow. */
   answer(): Promise<T> {
-    return mayBeIgnored(this.#ask().then(({ value }) => value));
+    return this.#scope.optional(this.#ask().then(({ value }) => value));
   }
 
   /** A fact that follows from the answer. `test` runs again before each write. */
@@ -58,7 +60,7 @@ export class Question<T> {
       const answer = await this.#ask();
       return { ...answer, value: () => test(answer.value) };
     };
-    return new Premise(description, ask, this.#scope.retry);
+    return new Premise(description, ask, this.#scope);
   }
 
   /** A failure is shared too, or each of a thousand writes would wait for its own. */
@@ -103,11 +105,13 @@ export class Premise {
   readonly ask: () => Promise<Answer<Test>>;
   /** @internal Has the run tried again. */
   readonly retry: () => void;
+  readonly #optional: QuestionScope['optional'];
 
-  constructor(description: string, ask: () => Promise<Answer<Test>>, retry: () => void) {
+  constructor(description: string, ask: () => Promise<Answer<Test>>, scope: QuestionScope) {
     this.description = description;
     this.ask = ask;
-    this.retry = retry;
+    this.retry = scope.retry;
+    this.#optional = scope.optional;
   }
 
   /** Whether it holds now. A write that follows at once shares the answer. */
@@ -117,17 +121,11 @@ export class Premise {
       if (!holds) this.retry();
       return holds;
     };
-    return mayBeIgnored(this.ask().then(judge));
+    return this.#optional(this.ask().then(judge));
   }
 }
 
 /** Whether an answer has grown stale, and would be quick to replace. */
 export function isWorthAskingAgain({ askedAt, answeredAt }: Answer<unknown>): boolean {
   return answeredAt - askedAt < SHARED_FOR_MS && performance.now() - answeredAt >= SHARED_FOR_MS;
-}
-
-/** A read may be started early and never needed. Whoever does need it gets its failure. */
-function mayBeIgnored<T>(read: Promise<T>): Promise<T> {
-  read.catch(() => {});
-  return read;
 }

@@ -35,6 +35,7 @@ export function contextOf(run: RunParts): Context<string> {
     new Question(read, {
       signal,
       retry,
+      optional: calls.optional,
       liveReads: (ownSignal) => liveReads(runtime, { ...scope, signal: ownSignal }),
     });
   const ownMetadata = question((live) =>
@@ -94,6 +95,7 @@ function counted(live: LiveReads, calls: Calls): LiveReads {
     ...live,
     get: (...call) => calls.start('read', () => live.get(...call)),
     list: (...call) => calls.start('read', () => live.list(...call)),
+    resource: (kind) => calls.start('read', () => live.resource(kind)),
   };
 }
 

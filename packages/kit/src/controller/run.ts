@@ -1,3 +1,4 @@
+import { isPromise } from 'node:util/types';
 import { trusted } from '../api/json.ts';
 import { hasFinalizer, isTerminating, type KubeObject } from '../api/object.ts';
 import { formatDuration } from '../api/time.ts';
@@ -211,6 +212,7 @@ export class Run {
   #whyPaused(object: KubeObject): string | undefined {
     if (this.draft.invalid && !isTerminating(object)) return undefined;
     const why = this.#setting.controller.paused?.(trusted(object), this.#ctx);
+    if (isPromise(why)) throw new Error('paused cannot be an async function');
     // In plain JavaScript, `false` and `null` say no as well. Empty text is still a reason.
     return why || why === '' ? why : undefined;
   }

@@ -6,12 +6,14 @@ import { abortable } from '../client/waiting.ts';
 class Watched<T> extends Promise<T> {
   static override readonly [Symbol.species] = Promise;
   isAwaited = false;
+  onAwaited: (() => void) | undefined;
 
   // oxlint-disable-next-line unicorn/no-thenable
   override then<A = T, B = never>(
     onValue?: ((value: T) => A | PromiseLike<A>) | null,
     onError?: ((error: unknown) => B | PromiseLike<B>) | null,
   ): Promise<A | B> {
+    if (!this.isAwaited) this.onAwaited?.();
     this.isAwaited = true;
     return super.then(onValue, onError);
   }
@@ -44,16 +46,17 @@ export class Calls {
     const started = isLate ? Promise.reject(new Error(HAS_ENDED)) : call();
     if (this.#state === 'closed') return started;
     const result = new Watched<T>((resolve) => resolve(started));
-    const settled: Promise<void> = result.whenSettled(
-      () => this.#underWay.delete(settled),
-      (error) => {
-        this.#underWay.delete(settled);
-        this.#noteFailure(error, result);
-      },
-    );
-    this.#underWay.set(settled, kind);
+    this.#follow(kind, result);
     return result;
   }
+
+  /** For a read that may be started early and never needed. It counts once somebody awaits it. */
+  readonly optional = <T>(read: Promise<T>): Promise<T> => {
+    const result = new Watched<T>((resolve) => resolve(read));
+    void result.whenSettled(ignore, ignore);
+    result.onAwaited = () => this.#follow('read', result);
+    return result;
+  };
 
   /** Waits for all that is under way, and all that it leads to. Gives the failures that nobody handled. */
   async finish(): Promise<unknown[]> {
@@ -69,7 +72,7 @@ export class Calls {
     if (this.#state === 'open') this.#state = 'closing';
     const writes = [...this.#underWay].flatMap(([done, kind]) => (kind === 'write' ? [done] : []));
     // An effect may ignore the signal, and must not keep the worker.
-    if (writes.length > 0) await abortable(Promise.all(writes), this.#signal).catch(() => {});
+    if (writes.length > 0) await abortable(Promise.all(writes), this.#signal).catch(ignore);
     // Node reports a rejection that nobody handles at the end of the turn.
     if (writes.length + this.#failures.size > 0) await setImmediate();
     this.#state = 'closed';
@@ -80,6 +83,17 @@ export class Calls {
     return [...this.#failures]
       .filter(([error, calls]) => this.#dropped.has(error) || calls.some((it) => !it.isAwaited))
       .map(([error]) => error);
+  }
+
+  #follow(kind: 'read' | 'write', call: Watched<unknown>): void {
+    const settled: Promise<void> = call.whenSettled(
+      () => this.#underWay.delete(settled),
+      (error) => {
+        this.#underWay.delete(settled);
+        this.#noteFailure(error, call);
+      },
+    );
+    this.#underWay.set(settled, kind);
   }
 
   #noteFailure(error: unknown, call: Watched<unknown>): void {
@@ -96,6 +110,8 @@ export class Calls {
     if (owners.length === 0 && process.listenerCount('unhandledRejection') === 1) throw error;
   }
 }
+
+function ignore(): void {}
 
 /** What a context says when it is used too late. */
 export const HAS_ENDED = 'This run has ended; await everything that uses ctx';

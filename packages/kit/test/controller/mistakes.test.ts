@@ -297,3 +297,9 @@ test('a TerminalError from an effect with premises is still terminal', async () 
   await withWidget(box, { reconcile });
   await box.expectWidget('w').toHaveCondition('Ready', { status: false, reason: 'NoSuchRegion' });
 });
+
+test('an async paused is an error, and not a pause for good', async () => {
+  const box = await sandbox();
+  await withWidget(box, { paused: async () => undefined, reconcile: (_, ctx) => ready(ctx) });
+  await box.expectWidget('w').toHaveCondition('Ready', { message: /cannot be an async function/ });
+});

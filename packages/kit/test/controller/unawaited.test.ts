@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { ConfigMap } from '../../src/api/kinds/index.ts';
+import { ConfigMap, Secret } from '../../src/api/kinds/index.ts';
 import { controller, manifest } from '../../src/index.ts';
 import { sandbox, Widget } from '../support/widgets.ts';
 
@@ -23,6 +23,14 @@ const FORGETFUL = {
     [widget].forEach(async (each) => {
       await ctx.live.get(ConfigMap, 'w');
       await ctx.apply(configMap(each, { fine: 'x' }));
+      await ctx.apply(invalid(each));
+    });
+  },
+  'a write that follows a premise, a question and discovery': (widget, ctx) => {
+    [widget].forEach(async (each) => {
+      await ctx.unedited.holds();
+      await ctx.question((live) => live.list(ConfigMap)).answer();
+      await ctx.live.resource(Secret);
       await ctx.apply(invalid(each));
     });
   },
@@ -71,4 +79,18 @@ test('a failure that is caught, however late, does not fail the run', async () =
   };
   await box.start(controller(Widget, { conditions: ['Ready'], reconcile }));
   await box.expectWidget('w').toHaveCondition('Ready', { status: true, message: 'caught' });
+});
+
+test('an answer that nobody needs neither holds up the run nor fails it', async () => {
+  const box = await sandbox();
+  await box.create(Widget, 'w');
+  const reconcile = async (_, ctx) => {
+    void ctx.question(() => new Promise(() => {})).answer();
+    void ctx.premise('it can be read', () => Promise.reject(new Error('no'))).holds();
+    await ctx.live.get(ConfigMap, 'w');
+    ctx.conditions.set('Ready', true, 'AsExpected');
+  };
+  await box.start(controller(Widget, { conditions: ['Ready'], reconcile }));
+  await box.expectWidget('w').toHaveCondition('Ready', { status: true });
+  expect(box.logged('A call on ctx failed, and nothing awaited it')).toEqual([]);
 });
