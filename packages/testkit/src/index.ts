@@ -1,4 +1,9 @@
-export type { CertificateRequest, KeyPair } from './certificates.ts';
+export {
+  createAuthority,
+  type Authority,
+  type CertificateRequest,
+  type KeyPair,
+} from './certificates.ts';
 export { clusterAt, type Cluster } from './cluster/cluster.ts';
 export { preferUpstream, type CrdSource } from './cluster/crds.ts';
 export type { Reply, RequestOptions } from './cluster/request.ts';
