@@ -1,5 +1,5 @@
-// NHC's webhook listens on every interface, and no flag changes that. So a run that includes NHC
-// happens whole in a network namespace that has only loopback.
+// NHC's webhook listens on every interface, and no flag changes that. So a run that includes a
+// real controller happens whole in a network namespace that has only loopback.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { networkInterfaces } from 'node:os';
@@ -28,7 +28,7 @@ export async function rerunIsolated(): Promise<number> {
 export function requireIsolation(interfaces = networkInterfaces()): void {
   for (const [name, addresses = []] of Object.entries(interfaces)) {
     if (addresses.some(({ internal }) => !internal)) {
-      throw new Error(`NHC may run only where there is nothing but loopback, and ${name} is up`);
+      throw new Error(`Real controllers run only with nothing but loopback, and ${name} is up`);
     }
   }
 }
