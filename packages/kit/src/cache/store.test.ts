@@ -10,6 +10,8 @@ const at = (version, uid = 'first') => ({
   metadata: { name: 'a', uid, resourceVersion: String(version) },
 });
 
+const counted = (_, before) => ({ inARow: (before?.inARow ?? 0) + 1 });
+
 function listed(version, ...objects) {
   const store = new Store('Thing');
   const table = new Table(keepWhole);
@@ -126,4 +128,27 @@ test('however replies and events interleave, reads never go back and end on the 
     expect(shown()).toBe(truth?.metadata.resourceVersion);
   });
   fc.assert(property, { seed: 20_270_102, numRuns: 1000 });
+});
+
+test('a view gets its last result only while no change can have been missed', () => {
+  const store = new Store('Thing');
+  const table = new Table(counted);
+  store.tables.add(table);
+  const list = (version) => {
+    store.beginList();
+    store.observe(at(version));
+    store.endList(String(version));
+  };
+  const steps = [
+    () => list(1),
+    () => store.observe(at(2)),
+    () => store.observe(at(3)),
+    () => list(5),
+    () => store.observe(at(6)),
+    () => store.recordWrite(at(8), true),
+    () => store.observe(at(9)),
+    () => store.observe(at(10, 'second')),
+  ];
+  const counts = steps.map((step) => (step(), table.get('a')?.inARow));
+  expect(counts).toEqual([1, 2, 3, 1, 2, 1, 2, 1]);
 });

@@ -117,6 +117,7 @@ export class Store {
 
     const verb = next ? (old ? 'changed' : 'appeared') : 'went';
     const wake = {
+      isInSequence: !this.#listed && !this.#ahead.has(key),
       cause: `${this.#kind} ${key} ${verb}`,
       step: { uid, from: old?.resourceVersion, to: next?.resourceVersion },
       isBacklog: this.#isFirstList,

@@ -84,7 +84,7 @@ export class Table {
   /** Stores or removes an object, and wakes those who would now read something else. */
   update(key: string, object: KubeObject | undefined, wake: Wake): void {
     const old = this.#rows.get(key);
-    const fresh = object && cellOf(this.#project, object);
+    const fresh = object && cellOf(this.#project, object, wake.isInSequence && old?.cell);
     const isSame = old && fresh ? looksTheSame(old.cell, fresh) : old === fresh;
     // An unchanged value keeps its identity, so readers can memoize on it.
     const cell = isSame && old && fresh && !versionIn(fresh) ? old.cell : fresh;

@@ -15,6 +15,8 @@ export interface Wake {
   readonly step?: Step;
   /** True for catching up, such as the first list, which fresh changes should overtake. */
   readonly isBacklog?: boolean;
+  /** True for the watch's next event. A list or the reply to a write can skip changes. */
+  readonly isInSequence?: boolean;
 }
 
 /** Remembers what was read, and calls back when any of it changes. */

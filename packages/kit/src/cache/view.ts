@@ -16,7 +16,7 @@ export interface Within {
 }
 
 /** A function from an object to what readers may see of it. */
-export type Projection = (object: Frozen<KubeObject>) => object;
+export type Projection = (object: Frozen<KubeObject>, before?: object) => object;
 
 /** What the cache keeps of a kind. `S` is what a read returns. */
 export interface View<S extends Identity = Identity> extends Of<S> {
@@ -45,10 +45,11 @@ export type SeenOf<R> = R extends { readonly within: Within } & Of<infer S>
 /**
  * Declares what readers see of a kind. Only that is stored, and only a change to it wakes them.
  * `project` identifies the view, so it must be a module-level function; the kind may vary.
+ * `before` is its last result for the object, if the watch has missed no change since.
  */
 export function view<T extends KubeObject, Fields extends object>(
   kind: Kind<T>,
-  project: (object: Frozen<T>) => Fields,
+  project: (object: Frozen<T>, before?: Frozen<NoInfer<Fields>>) => Fields,
   within: Within = {},
 ): View<Seen<Fields, T>> {
   return { kind, within, metadataOnly: false, project: trusted<Projection>(project) };
@@ -112,11 +113,12 @@ export function index<R extends Readable>(
 export type Cell = Identity | Unavailable;
 
 /** Runs an object through a projection, and adds its identity. */
-export function cellOf(project: Projection, object: KubeObject): Cell {
+export function cellOf(project: Projection, object: KubeObject, last?: Cell | false): Cell {
   const { apiVersion, kind } = object;
   const { name, namespace, uid, deletionTimestamp } = object.metadata;
+  const isSameObject = last && !(last instanceof Unavailable) && last.metadata.uid === uid;
   try {
-    const fields: { metadata?: object } = project(object);
+    const fields: { metadata?: object } = project(object, isSameObject ? last : undefined);
     const metadata = {
       ...fields.metadata,
       name,

@@ -9,6 +9,7 @@ import { listParts } from './list-stream.ts';
 import { metadataType, pageRequest, parsePage, selectionQuery } from './listing.ts';
 import type * as types from './options.ts';
 import type { StreamOptions } from './read-stream.ts';
+import { budgetRefusal } from './retry.ts';
 import {
   DEFAULT_TIMEOUT_MS,
   Transport,
@@ -195,8 +196,27 @@ export class Client {
       const remains = answer.metadata.deletionTimestamp !== undefined && !wasRemoved(answer);
       return remains ? { outcome: 'terminating', object: trusted(answer) } : { outcome: 'deleted' };
     } catch (error) {
-      const isAnother = isConflict(error) && /UID in (the )?precondition/.test(String(error));
-      if (isNotFound(error) || isAnother) return { outcome: 'gone' };
+      if (hasGone(error)) return { outcome: 'gone' };
+      throw error;
+    }
+  }
+
+  /** Evicts a pod, and never a later one that has taken its name. */
+  async evict(pod: Reference, options: types.WriteOptions = {}): Promise<types.Eviction> {
+    const { name, namespace, uid } = pod.metadata;
+    const body = {
+      apiVersion: 'policy/v1',
+      kind: 'Eviction',
+      metadata: { name, namespace },
+      deleteOptions: { preconditions: { uid } },
+    };
+    try {
+      await this.subresource(pod, 'eviction', { ...options, method: 'POST', body });
+      return { outcome: 'evicted' };
+    } catch (error) {
+      const message = budgetRefusal(error);
+      if (message !== undefined) return { outcome: 'refused', message };
+      if (hasGone(error)) return { outcome: 'gone' };
       throw error;
     }
   }
@@ -272,4 +292,10 @@ function patchBody(patch: types.Patch): [type: string, body: unknown] {
   if ('merge' in patch) return ['merge-patch+json', patch.merge];
   if ('json' in patch) return ['json-patch+json', patch.json];
   return ['strategic-merge-patch+json', patch.strategic];
+}
+
+/** Whether the object of a request with a uid precondition has gone, or given its name to another. */
+function hasGone(error: unknown): boolean {
+  const isAnother = isConflict(error) && /UID in (the )?precondition/.test(String(error));
+  return isNotFound(error) || isAnother;
 }

@@ -87,3 +87,8 @@ export interface List<T> {
 export type Deletion<T> =
   | { readonly outcome: 'deleted' | 'gone' }
   | { readonly outcome: 'terminating'; readonly object: T };
+
+/** What an eviction did: began the pod's deletion, found it gone, or met its disruption budget. */
+export type Eviction =
+  | { readonly outcome: 'evicted' | 'gone' }
+  | { readonly outcome: 'refused'; readonly message: string };

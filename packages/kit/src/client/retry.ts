@@ -1,4 +1,5 @@
-import { ApiError, TransportError } from './errors.ts';
+import { listAt, textAt } from '../api/json.ts';
+import { ApiError, hasStatus, TransportError } from './errors.ts';
 import { backoff } from './waiting.ts';
 
 /** An attempt that failed. */
@@ -17,10 +18,18 @@ export interface Failure {
 export function retryDelay({ method, error, retryAfter, attempts }: Failure): number | undefined {
   const code = error instanceof ApiError ? error.code : 0;
   if (code === 401) return attempts === 1 ? 0 : undefined;
+  if (budgetRefusal(error) !== undefined) return undefined;
   if (code === 429 && attempts < 10) return askedDelay(retryAfter) ?? backoff(attempts, 250, 5000);
   const isTransient = code >= 500 || error instanceof TransportError;
   if (method !== 'GET' || !isTransient || attempts >= 3) return undefined;
   return askedDelay(retryAfter) ?? backoff(attempts, 100, 1000);
+}
+
+/** What a PodDisruptionBudget said, if one refused an eviction. That is a 429, but no throttling. */
+export function budgetRefusal(error: unknown): string | undefined {
+  const causes = hasStatus(error, 429) ? listAt(error.details, ['causes']) : [];
+  const cause = causes.find((each) => textAt(each, ['reason']) === 'DisruptionBudget');
+  return textAt(cause, ['message']);
 }
 
 function askedDelay(header: string | undefined): number | undefined {

@@ -2,7 +2,7 @@
 import type { Condition, ConditionStatus, Severity } from '../api/condition.ts';
 import type { Frozen } from '../api/json.ts';
 import type { Identity, KubeObject, Manifest, WholeOf } from '../api/object.ts';
-import type { DeleteOptions, WriteOptions } from '../client/options.ts';
+import type { DeleteOptions, Eviction, WriteOptions } from '../client/options.ts';
 import type { SummaryOptions } from '../conditions/summarize.ts';
 import type { Edit } from '../patch/edit.ts';
 import type { PatchResult } from '../patch/guarded-write.ts';
@@ -68,6 +68,8 @@ export interface Writes {
   ): Promise<PatchResult<Frozen<WholeOf<R>>>>;
   /** Deletes an object by uid. `gone` means that it had already gone. */
   delete(object: Identity, options?: Deleting): Promise<'deleted' | 'terminating' | 'gone'>;
+  /** Evicts a pod by uid, unless its disruption budget refuses. Only the watch shows the result. */
+  evict(pod: Identity, options?: Confirmed): Promise<Eviction>;
   /** Makes a change outside Kubernetes. `plan` prints the description instead, and gives `undefined`. */
   effect<T>(
     description: string,

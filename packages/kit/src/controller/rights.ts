@@ -18,7 +18,10 @@ export interface Right extends RightScope {
   readonly verbs: readonly Verb[];
 }
 
-/** Declares a right. `ctx.edit` needs get and patch, and `ctx.apply` needs create too. */
+/**
+ * Declares a right. `ctx.edit` needs get and patch, and `ctx.apply` needs create too. With no
+ * verbs it only has `crds` print the kind, for rights that users grant if they want a feature.
+ */
 export function can(kind: DeclaredKind, verbs: readonly Verb[], scope: RightScope = {}): Right {
   return { kind, verbs, ...scope };
 }

@@ -3,7 +3,7 @@ import type { JsonObject } from '../api/json.ts';
 import type { Cache } from '../cache/cache.ts';
 import type { Tracker } from '../cache/tracking.ts';
 import type { Client } from '../client/client.ts';
-import type { DeleteOptions, Deletion, WriteOptions } from '../client/options.ts';
+import type { DeleteOptions, Deletion, Eviction, WriteOptions } from '../client/options.ts';
 import type { Logger } from '../telemetry/log.ts';
 import type { EventReport, Explained } from './context.ts';
 import type { Controller } from './definition.ts';
@@ -23,6 +23,7 @@ export interface Writer {
     options: WriteOptions & Explained,
   ): Promise<KubeObject>;
   delete(object: Identity, options: DeleteOptions & Explained): Promise<Deletion<Identity>>;
+  evict(pod: Identity, options: WriteOptions & Explained): Promise<Eviction>;
   effect<T>(
     description: string,
     change: () => Promise<T>,

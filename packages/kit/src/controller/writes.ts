@@ -9,7 +9,7 @@ import {
   type Manifest,
   type Reference,
 } from '../api/object.ts';
-import type { WriteOptions } from '../client/options.ts';
+import type { Eviction, WriteOptions } from '../client/options.ts';
 import { serialize } from '../client/serialize.ts';
 import { edit, edited, type Edit } from '../patch/edit.ts';
 import type { PatchClient, PatchResult } from '../patch/guarded-write.ts';
@@ -49,6 +49,7 @@ export function writesOf(
     edit: (object, change, options) =>
       write(() => sender.edit(object, trusted(change), { ...options, signal })),
     delete: (object, options) => write(() => sender.delete(object, { ...options, signal })),
+    evict: (pod, options) => write(() => sender.evict(pod, { ...options, signal })),
     effect: (description, change, options) =>
       write(() => sender.effect(description, () => change(signal), { ...options, signal })),
   };
@@ -128,6 +129,11 @@ export class Sender {
     if (deletion.outcome === 'terminating') this.#record(object, trusted(deletion.object));
     else this.changes.add({ object: nameOf(object), uid });
     return deletion.outcome;
+  }
+
+  async evict(pod: Identity, terms: Terms): Promise<Eviction> {
+    uidOf(pod);
+    return this.#send(terms, (options) => this.#runtime.writer.evict(pod, options));
   }
 
   effect<T>(description: string, change: () => Promise<T>, terms: Terms): Promise<T | undefined> {

@@ -56,6 +56,11 @@ export function liveWriter({ client, cache, log, fence, event }: LiveWriterOptio
       else cache.recordDeletion(object);
       return deletion;
     },
+    evict: async (pod, options) => {
+      const eviction = await client.evict(pod, fenced(options));
+      if (eviction.outcome === 'evicted') logged('evict', pod, options);
+      return eviction;
+    },
     effect: async (description, change, options) => {
       options.signal?.throwIfAborted();
       fenced(options).fence?.();

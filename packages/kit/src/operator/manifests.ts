@@ -38,7 +38,7 @@ export function rolesOf(
   const home = leaderElectionNamespace ?? serviceAccount?.namespace;
   const hasClusterKind = controllers.some(({ kind }) => kind.scope === 'Cluster');
   const rights = [
-    ...controllers.flatMap((controller) => controller.rights),
+    ...controllers.flatMap((controller) => controller.rights).filter(({ verbs }) => verbs[0]),
     can(Event, ['create', 'patch']),
     // That is where the Events of cluster-scoped objects go.
     ...(namespaces && hasClusterKind

@@ -60,11 +60,21 @@ export async function plan<F extends Flags>(
     const entries = await Promise.all(
       controllers.map((controller) => planController(controller, runtime, limit)),
     );
-    return entries.flat();
+    return withoutEmptyRepeats(entries.flat());
   } finally {
     cache.close();
     client.close();
   }
+}
+
+/** Of several controllers of one kind, a later one is shown only where it has something to say. */
+function withoutEmptyRepeats(entries: readonly PlanEntry[]): PlanEntry[] {
+  const shown = new Set<string>();
+  return entries.filter(({ object, writes, events, notes, error, recheckAt }) => {
+    const isRepeat = shown.has(object);
+    shown.add(object);
+    return !isRepeat || [writes[0], events[0], notes[0], error, recheckAt].some(Boolean);
+  });
 }
 
 async function planController(

@@ -7,7 +7,7 @@ import { applyPatch } from '../patch/merge-patch.ts';
 
 /** A write, as `plan` and `release` show it. */
 export interface RecordedWrite {
-  readonly verb: 'create' | 'apply' | 'patch' | 'delete' | 'effect';
+  readonly verb: 'create' | 'apply' | 'patch' | 'delete' | 'evict' | 'effect';
   /** Such as `Deployment web/api`, or an effect's description. */
   readonly object: string;
   readonly subresource?: string | undefined;
@@ -44,6 +44,7 @@ export const pretendWriter: Writer = {
   patch: async (object, patch) => trusted(applyPatch(object, patch)),
   // Finalizers may hold it, so nothing that follows may count on its being gone.
   delete: async (object) => ({ outcome: 'terminating', object }),
+  evict: async () => ({ outcome: 'evicted' }),
   effect: async () => undefined,
   event: () => {},
   explain: () => {},
@@ -73,6 +74,7 @@ export function recordingWriter(writer: Writer, recording: Recording): Writer {
       recorded(writer.patch(object, patch, options), 'patch', object, options, withoutGuard(patch)),
     delete: (object, options) =>
       recorded(writer.delete(object, options), 'delete', object, options),
+    evict: (pod, options) => recorded(writer.evict(pod, options), 'evict', pod, options),
     effect: async (description, change, options) => {
       const value = await writer.effect(description, change, options);
       recording.writes.push({ verb: 'effect', object: description, because: options.because });

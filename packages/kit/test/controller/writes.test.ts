@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { ConfigMap } from '../../src/api/kinds/index.ts';
-import { controller, manifest } from '../../src/index.ts';
+import * as z from 'zod';
+import { ConfigMap, Pod, PodDisruptionBudget } from '../../src/api/kinds/index.ts';
+import { can, controller, defineKind, manifest, operator } from '../../src/index.ts';
 import { admin, Colours, gate, sandbox, Widget } from '../support/widgets.ts';
 
 const configMap = (namespace, name, colour) =>
@@ -305,4 +306,55 @@ test("another writer's condition, set in mid-run, survives beside ours", async (
   request.clear();
   await box.expectWidget('w').toHaveCondition('Ready', { status: true });
   expect((await box.get(Widget, 'w')).status.conditions).toContainEqual(theirs);
+});
+
+test('an eviction spares a later pod of the name, and takes the no of a budget at once', async () => {
+  const box = await sandbox();
+  await admin.apply({
+    apiVersion: 'v1',
+    kind: 'ServiceAccount',
+    metadata: { namespace: box.namespace, name: 'default' },
+  });
+  const spec = { containers: [{ name: 'app', image: 'app' }] };
+  const labels = { app: 'guarded' };
+  const free = await box.create(Pod, 'free', { spec });
+  const guarded = await box.create(Pod, 'guarded', { metadata: { labels }, spec });
+  for (const name of ['free', 'guarded'])
+    await box.patch(Pod, name, { status: { phase: 'Running' } }, 'status');
+  await box.create(PodDisruptionBudget, 'budget', {
+    spec: { minAvailable: 1, selector: { matchLabels: labels } },
+  });
+  const earlier = { ...free, metadata: { ...free.metadata, uid: crypto.randomUUID() } };
+  const results = [];
+  await box.create(Widget, 'w');
+  await box.start(
+    controller(Widget, {
+      async reconcile(widget, ctx) {
+        if (widget.status.seen) return;
+        for (const pod of [earlier, free, free, guarded]) results.push(await ctx.evict(pod));
+        widget.status.seen = 'all';
+      },
+    }),
+  );
+  await box.expectSeen('w').toBe('all');
+  expect(results).toEqual([
+    { outcome: 'gone' },
+    { outcome: 'evicted' },
+    { outcome: 'gone' },
+    { outcome: 'refused', message: expect.stringContaining('disruption budget budget') },
+  ]);
+  expect(box.writes().filter(({ path }) => path.endsWith('/eviction'))).toHaveLength(4);
+});
+
+test('plan shows an idle second controller nowhere, and a right with no verbs gives only a CRD', async () => {
+  const box = await sandbox();
+  await box.create(Widget, 'w');
+  const Extra = defineKind({ ...Widget, kind: 'Extra', plural: 'extras', spec: z.object({}) });
+  const idle = (name) =>
+    controller(Widget, { name, plannable: true, rights: [can(Extra, [])], reconcile() {} });
+  await box.patch(Widget, 'w', { status: { observedGeneration: 1 } }, 'status');
+  const widgets = operator({ name: 'widgets', controllers: [idle('first'), idle('second')] });
+  expect(await widgets.plan(box.settings)).toHaveLength(1);
+  expect(await widgets.crds()).toHaveLength(2);
+  expect(JSON.stringify(await widgets.rbac())).not.toContain('extras');
 });
