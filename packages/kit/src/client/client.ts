@@ -2,7 +2,7 @@ import { isRecord, textAt, trusted, valueAt } from '../api/json.ts';
 import { kindOf, kindText, type Kind } from '../api/kind.ts';
 import type { Key, KubeObject, Manifest, Reference, WholeOf } from '../api/object.ts';
 import type { Connection } from './connection.ts';
-import { Discovery, resourcePath, type Resource } from './discovery.ts';
+import { Discovery, resourcePath, type AllResources, type Resource } from './discovery.ts';
 import { hasStatus, isConflict, isNotFound, TransportError } from './errors.ts';
 import { wasRemoved } from './lifecycle.ts';
 import { listParts } from './list-stream.ts';
@@ -45,6 +45,11 @@ export class Client {
   /** How the server serves a kind. Throws `KindNotServed` if it does not. */
   resource(kind: Kind, options?: types.ResourceOptions): Promise<Resource> {
     return this.#discovery.resource(kind, options);
+  }
+
+  /** Every kind that the server serves. */
+  resources(options?: Omit<types.ResourceOptions, 'refresh'>): Promise<AllResources> {
+    return this.#discovery.all(options);
   }
 
   /** An object, or `undefined` if the server says that it does not exist. */

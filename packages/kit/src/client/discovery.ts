@@ -1,3 +1,4 @@
+import { ensure } from '../api/collections.ts';
 import { listAt, textAt, valueAt } from '../api/json.ts';
 import { apiVersionOf, kindKey, type Kind } from '../api/kind.ts';
 import { hasStatus, KindNotServed, TransportError } from './errors.ts';
@@ -15,6 +16,22 @@ export interface Resource {
   readonly namespaced: boolean;
   readonly subresources: readonly string[];
 }
+
+/** A kind in one version, as the server's list of all kinds shows it. */
+export interface ListedResource extends Resource {
+  readonly categories: readonly string[];
+  readonly verbs: readonly string[];
+}
+
+/** Every kind that a server serves. */
+export interface AllResources {
+  /** One for each kind and version, with a group's preferred version first. */
+  readonly resources: readonly ListedResource[];
+  /** The `apiVersion`s whose own server did not answer, so whose kinds are unknown. */
+  readonly stale: readonly string[];
+}
+
+const AGGREGATED = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList';
 
 type Timing = Pick<ResourceOptions, 'timeoutMs' | 'waitsForSignIn'>;
 
@@ -39,6 +56,35 @@ export class Discovery {
       lookup.catch(() => this.#lookups.delete(key));
     }
     return abortable(lookup, signal);
+  }
+
+  /** Every kind, in two requests however many there are. Using one then needs no lookup. */
+  async all(options: Omit<ResourceOptions, 'refresh'> = {}): Promise<AllResources> {
+    const documents = await Promise.all(
+      ['/api', '/apis'].map((path) =>
+        this.#transport.json({ ...options, method: 'GET', path, accept: AGGREGATED }),
+      ),
+    );
+    if (documents.some((document) => valueAt(document, ['items']) === undefined)) {
+      throw new TransportError('Listing every kind needs Kubernetes 1.30 or later');
+    }
+    const resources: ListedResource[] = [];
+    const stale: string[] = [];
+    for (const entry of documents.flatMap((document) => listAt(document, ['items']))) {
+      const group = textAt(entry, ['metadata', 'name']) ?? '';
+      for (const served of listAt(entry, ['versions'])) {
+        const version = textAt(served, ['version']) ?? '';
+        const apiVersion = apiVersionOf({ group, version, kind: '' });
+        if (valueAt(served, ['freshness']) === 'Stale') stale.push(apiVersion);
+        for (const item of listAt(served, ['resources'])) {
+          const resource = { group, version, apiVersion, ...listedFields(item) };
+          if (!resource.kind) continue;
+          resources.push(resource);
+          ensure(this.#lookups, kindKey(resource), () => Promise.resolve(resource));
+        }
+      }
+    }
+    return { resources, stale };
   }
 
   async #find(kind: Kind, timing: Timing): Promise<Resource> {
@@ -97,6 +143,19 @@ export class Discovery {
       throw error;
     }
   }
+}
+
+function listedFields(item: unknown): Omit<ListedResource, 'group' | 'version' | 'apiVersion'> {
+  return {
+    kind: textAt(item, ['responseKind', 'kind']) ?? '',
+    plural: textAt(item, ['resource']) ?? '',
+    namespaced: valueAt(item, ['scope']) === 'Namespaced',
+    subresources: listAt(item, ['subresources']).flatMap(
+      (each) => textAt(each, ['subresource']) ?? [],
+    ),
+    categories: listAt(item, ['categories']).map(String),
+    verbs: listAt(item, ['verbs']).map(String),
+  };
 }
 
 /** The path of a collection, an object or its subresource. */

@@ -2,6 +2,7 @@ import { textAt, valueAt } from '../api/json.ts';
 import { kindText, type Kind } from '../api/kind.ts';
 import { messageOf, truncate } from '../api/text.ts';
 import { redacted } from './redact.ts';
+import { ruleToAdd } from './rule-to-add.ts';
 
 /** The API server answered, and the answer was no. */
 export class ApiError extends Error {
@@ -91,9 +92,8 @@ export function isForbidden(error: unknown): boolean {
 export function withRuleToAdd(error: unknown, verbs: readonly string[]): string {
   const message = messageOf(error);
   // Admission and quotas answer 403 too, and no rule would help there.
-  const [, resource, group] =
+  const [, resource, group = ''] =
     /cannot \w+ resource "(.*?)" in API group "(.*?)"/.exec(message) ?? [];
   if (!isForbidden(error) || !resource) return message;
-  const rule = `{apiGroups: ["${group}"], resources: ["${resource}"], verbs: [${verbs.join(', ')}]}`;
-  return `${message}. Add the rule ${rule} to its role, which in a Deckhands chart is rbac.extraRules`;
+  return `${message}. ${ruleToAdd(group, resource, verbs)}`;
 }

@@ -4,7 +4,7 @@ export type { KubeConfigLike } from './client-node.ts';
 export { connect, type ConnectOptions } from './connect.ts';
 export type { Connection } from './connection.ts';
 export type { Credentials, CredentialSource } from './credentials.ts';
-export type { Resource } from './discovery.ts';
+export type { AllResources, ListedResource, Resource } from './discovery.ts';
 export * from './errors.ts';
 export type * from './options.ts';
 export type { Request, RequestOptions } from './transport.ts';

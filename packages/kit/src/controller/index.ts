@@ -1,4 +1,5 @@
 export { listUnlessAbsent } from './absence.ts';
+export type { Access } from './access.ts';
 export { outcomeOf, Unconfirmed, type WriteOutcome } from './confirm.ts';
 export type * from './context.ts';
 export * from './definition.ts';

@@ -7,11 +7,13 @@ import { namespacesIn } from '../cache/query.ts';
 import { Unavailable, unavailableFrom } from '../cache/unavailable.ts';
 import { cellOf, viewOf, type Readable, type View } from '../cache/view.ts';
 import { nameSelector } from '../client/listing.ts';
+import { missingRight } from './access.ts';
 import { attempt } from './attempt.ts';
 import type { LiveQuery, LiveReads } from './reader.ts';
 import type { Runtime } from './runtime.ts';
 
 const MAX_NAMED_LISTS = 10;
+const DISCOVERY: Kind = { group: 'apidiscovery.k8s.io', kind: 'APIGroupDiscovery' };
 
 /** What reads need to know of their run. */
 export interface ReadScope {
@@ -70,6 +72,8 @@ export function liveReads(
     namespaces: cache.namespaces,
     attempt,
     resource: (kind) => explained(kind, () => client.resource(kind, { signal })),
+    resources: () => explained(DISCOVERY, () => client.resources({ signal })),
+    missingRight: (access) => explained(access.kind, () => missingRight(client, access, signal)),
     get: (readable, key, options) => {
       const { kind, metadataOnly } = viewOf(readable);
       return explained(kind, async () => {

@@ -6,8 +6,9 @@ import type { Query } from '../cache/query.ts';
 import type { Source } from '../cache/source.ts';
 import type { Unavailable } from '../cache/unavailable.ts';
 import type { Index, Readable, SeenOf, View } from '../cache/view.ts';
-import type { Resource } from '../client/discovery.ts';
+import type { AllResources, Resource } from '../client/discovery.ts';
 import type { GetOptions, ListOptions } from '../client/options.ts';
+import type { Access } from './access.ts';
 
 /** The cache or the server, for a query that is written once. Await each of its answers. */
 export interface Reader {
@@ -47,6 +48,8 @@ export interface Reads extends Reader {
   read<Q, Value>(source: Source<Q, Value>, query: Q): Frozen<Value>;
   /** How the server serves a kind, such as whether it is namespaced. It starts no watch. */
   resource(kind: Kind): Resource;
+  /** Says which right is missing for some requests, if any. A new one is noticed within 15 s. */
+  missingRight(access: Access): string | undefined;
 }
 
 /**
@@ -61,6 +64,9 @@ export interface LiveReads extends Reader {
   ): Promise<LiveOf<R> | undefined>;
   list<R extends Readable>(readable: R, query?: LiveQuery): Promise<LiveOf<R>[]>;
   resource(kind: Kind): Promise<Resource>;
+  /** Every kind that the server serves. */
+  resources(): Promise<AllResources>;
+  missingRight(access: Access): Promise<string | undefined>;
 }
 
 /** Which objects a live list covers. `timeoutMs` applies to each request. */

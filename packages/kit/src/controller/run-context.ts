@@ -96,6 +96,8 @@ function counted(live: LiveReads, calls: Calls): LiveReads {
     get: (...call) => calls.start('read', () => live.get(...call)),
     list: (...call) => calls.start('read', () => live.list(...call)),
     resource: (kind) => calls.start('read', () => live.resource(kind)),
+    resources: () => calls.start('read', () => live.resources()),
+    missingRight: (access) => calls.start('read', () => live.missingRight(access)),
   };
 }
 

@@ -10,6 +10,7 @@ export type { Block, Line, Tree } from './commands/output.ts';
 export { durationBetween, integerBetween } from './flag-schemas.ts';
 export { UsageError, type Flag, type FlagValues, type GivenFlags } from './flags.ts';
 export { LeadershipLost } from './leader-election.ts';
+export type { Monitor } from './monitor.ts';
 export * from './operator.ts';
 export type * from './options.ts';
 export type { PlanEntry } from './plan.ts';

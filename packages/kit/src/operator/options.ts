@@ -6,6 +6,7 @@ import type { Identity, KubeObject, WholeOf } from '../api/object.ts';
 import type { Edit } from '../patch/edit.ts';
 import type { Commands } from './commands/command.ts';
 import type { Flags, FlagValues, GivenFlags } from './flags.ts';
+import type { Monitor } from './monitor.ts';
 import type { Program, ReadingSettings } from './program.ts';
 
 export type { Flags };
@@ -40,6 +41,10 @@ export interface OperatorOptions<F extends Flags, C extends Commands = Commands>
   readonly controllers:
     | readonly Controller[]
     | ((configuration: Configuration<F>) => readonly Controller[] | Promise<readonly Controller[]>);
+  /** Read-only work that belongs to no one object. */
+  readonly monitors?: (
+    configuration: Configuration<F>,
+  ) => readonly Monitor[] | Promise<readonly Monitor[]>;
   /** Read-only commands of its own. One called `plan` adds to the kit's, through its own flags. */
   readonly commands?: C;
   /**

@@ -5,10 +5,12 @@ import { pause, sharedAbortController } from '../client/waiting.ts';
 import { ControllerLoop } from '../controller/loop.ts';
 import { collectProcessMetrics, registry } from '../telemetry/metrics.ts';
 import { EventRecorder } from './event-recorder.ts';
+import { flagValues } from './flags.ts';
 import { serve, type Answer, type Endpoints } from './http-endpoints.ts';
 import { LeaderElection } from './leader-election.ts';
 import { LEADER_LABEL, leaseName } from './lease.ts';
 import { liveWriter } from './live-writer.ts';
+import { runMonitor } from './monitor.ts';
 import {
   DEFAULT_CONCURRENCY,
   type Flags,
@@ -47,6 +49,8 @@ export async function start<F extends Flags>(
     concurrency = DEFAULT_CONCURRENCY,
   } = settings;
   const controllers = await controllersOf(options, settings);
+  const flags = flagValues(options.flags, settings.flags);
+  const monitors = (await options.monitors?.({ flags, namespaces })) ?? [];
   const { client, log } = await connectOperator(options, settings, 'info');
   const lease = {
     name: leaseName(name, watchFilter),
@@ -101,6 +105,7 @@ export async function start<F extends Flags>(
     if (election && !(await election.acquire(stopping.signal))) return;
     isLeading = true;
     for (const loop of loops) loop.start();
+    for (const monitor of monitors) void runMonitor(monitor, runtime);
     if (election) await election.hold(stopping.signal);
     else while (!stopping.signal.aborted) await pause(3_600_000, stopping.signal);
   };
