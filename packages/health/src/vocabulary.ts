@@ -183,10 +183,11 @@ export function flag(field: string, outcome: Outcome = down): Rule {
   );
 }
 
-/** A field of the status that holds the text of an error, or a list of them, if there is one. */
+/** A field of the status that holds an error, or a list of them, as text or with a `message`. */
 export function errorIn(field: string, outcome: Outcome = down): Rule {
   return (it) => {
-    const error = it.text(`status.${field}`) ?? textAt(it.list(`status.${field}`)[0]);
+    const found = it.list(`status.${field}`)[0] ?? it.at(`status.${field}`);
+    const error = textAt(found) ?? textAt(found, 'message');
     return error === undefined ? [] : outcome('ErrorReported', error);
   };
 }

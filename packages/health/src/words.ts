@@ -10,13 +10,14 @@ const FAILURE = setOf(`
   unavailable unreachable unschedulable unrecoverable stalled stuck broken crash crashed backoff
   aborted rejected denied expired lost missing offline disconnected timeout exceeded red yellow
   critical conflict conflicted faulted misconfigured noncompliant blocked canceled cancelled
-  partial partially`);
+  partial partially evicted killed dead disrupted forbidden unauthorized refused unsuccessful
+  unsupported malformed`);
 
 const PAUSE = setOf('paused suspended hibernated hibernating');
 
 const WORK = setOf(`
   pending progress new init queued scheduled submitted requested wait upgrade rollout unready
-  outdated unsynced incomplete maintenance stopped halted`);
+  outdated unsynced incomplete maintenance stopped halted retry initialization`);
 
 const SUCCESS = setOf(`
   ready healthy available running active succeeded success successful successfully complete
@@ -25,12 +26,26 @@ const SUCCESS = setOf(`
   finished normal operational passed current configured serving published issued updated exists
   uptodate`);
 
+/** These are plain only as the whole of an object's own phase: ScaledUp and a part that is Inactive are not. */
+const WHOLE_PHASES: readonly (readonly [Meaning, ReadonlySet<string>])[] = [
+  ['success', setOf('up insync enabled attached resolved processed live good')],
+  ['failure', setOf('down terminated actionrequired')],
+  ['work', setOf('bootstrap deleted drifted inactive stale unbound undeployed')],
+];
+
+/** What an object's own phase tells of, if it is one of the words that need nothing beside them. */
+export function meaningAsPhase(name: string): Meaning | undefined {
+  const joined = wordsOf(name).join('');
+  return WHOLE_PHASES.find(([, words]) => words.has(joined))?.[0];
+}
+
 /** The words of a name, however they are joined, in lower case. */
 export function wordsOf(name: string): string[] {
   return (
     name
       .slice(0, 256)
       .replace(/up.?to.?date/i, 'Uptodate')
+      .replace(/timed.?out/i, 'Timeout')
       .match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g)
       ?.map((word) => word.toLowerCase()) ?? []
   );

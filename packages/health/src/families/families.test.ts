@@ -29,6 +29,10 @@ const parent = (name: string, conditions: string) => ({
 });
 const parents = (...names: string[]) => spec({ parentRefs: names.map((name) => ({ name })) });
 
+const playbook = (reason: string, message: string) => ({
+  conditions: [{ type: 'Running', status: 'True', reason, message }],
+});
+
 /** By kind: the state, the status, and whatever else the object has. */
 const CASES: Record<string, [string, unknown, object?][]> = {
   'HorizontalPodAutoscaler.autoscaling': [
@@ -232,7 +236,71 @@ const CASES: Record<string, [string, unknown, object?][]> = {
     ],
   ],
   'VirtualService.networking.istio.io': [['Healthy', undefined]],
+  'SparkApplication.sparkoperator.k8s.io': [
+    [
+      'Healthy',
+      { applicationState: { state: 'RUNNING' }, executorState: { a: 'FAILED', b: 'RUNNING' } },
+    ],
+    ['Unavailable', { applicationState: { state: 'RUNNING' }, executorState: { a: 'PENDING' } }],
+    ['Progressing', { applicationState: { state: 'SUBMITTED' } }],
+  ],
+  'ScheduledSparkApplication.sparkoperator.k8s.io': [['Healthy', { scheduleState: 'Scheduled' }]],
+  'SparkApplication.spark.apache.org': [
+    ['Healthy', { currentState: { currentStateSummary: 'RunningHealthy' } }],
+    ['Unavailable', { currentState: { currentStateSummary: 'DriverStartTimedOut' } }],
+    ['Unknown', { currentState: { currentStateSummary: 'ResourceReleased' } }],
+  ],
+  'PerconaXtraDBCluster.pxc.percona.com': [
+    ['Healthy', { state: 'ready', ...having('initializing=True error=True ready=True') }],
+    ['Progressing', { state: 'initializing', ...having('ready=True initializing=True') }],
+  ],
+  'Tenant.minio.min.io': [
+    ['Healthy', { currentState: 'Initialized' }],
+    ['Unavailable', { currentState: 'Initialized', healthStatus: 'red' }],
+    ['Progressing', { currentState: 'Provisioning default buckets' }],
+    ['Degraded', { currentState: 'Another MinIO Tenant already exists in the namespace' }],
+  ],
+  'Volume.longhorn.io': [
+    ['Healthy', { state: 'detached', robustness: 'unknown', ...having('Restore=False') }],
+    ['Degraded', { state: 'attached', robustness: 'degraded' }],
+  ],
+  'ResourceBinding.work.karmada.io': [
+    ['Healthy', 'Scheduled=True FullyApplied=True'],
+    ['Unavailable', 'Scheduled=False/NoClusterFit'],
+    [
+      'Unavailable',
+      {
+        aggregatedStatus: [{ health: 'Unhealthy' }],
+        ...having('Scheduled=True FullyApplied=True'),
+      },
+    ],
+  ],
+  'ConstraintTemplate.templates.gatekeeper.sh': [
+    ['Healthy', { created: true, byPod: [{ observedGeneration: 3 }] }],
+    ['Progressing', { created: true, byPod: [{ observedGeneration: 2 }] }],
+    ['Unavailable', { created: true, byPod: [{ errors: [{ message: 'bad rego' }] }] }],
+  ],
+  'K8sRequiredLabels.constraints.gatekeeper.sh': [
+    ['Healthy', { totalViolations: 2, byPod: [{ enforced: true }] }],
+  ],
+  'PipelineRun.tekton.dev': [['Progressing', 'Succeeded=Unknown/Started']],
+  'Task.tekton.dev': [['Healthy', undefined]],
+  'Kiali.kiali.io': [
+    ['Healthy', playbook('Successful', 'Awaiting next reconciliation')],
+    ['Progressing', playbook('Running', 'Running reconciliation')],
+  ],
   'Widget.example.com': [
+    ['Healthy', { phase: 'Enabled', mirror: { state: 'Inactive' } }],
+    ['Unavailable', { phase: 'Down' }],
+    ['Unavailable', { phase: 'TIMED_OUT' }],
+    ['Progressing', { phase: 'ScalingDown' }],
+    ['Progressing', 'Available=Unknown/ConfigurationProgressing'],
+    ['Unavailable', { phase: 'Ready', errors: [{ message: 'no quota' }] }],
+    ['Degraded', { replicas: 2, readyReplicas: 2, unavailableReplicas: 1 }],
+    ['Degraded', { state: 'ready', readyWorkerReplicas: 1, desiredWorkerReplicas: 3 }],
+    ['Degraded', { state: 'ready', instances: [{ replicas: 2, readyReplicas: 1 }] }],
+    ['Unavailable', { state: 'ready', instances: [{ replicas: 2, updatedReplicas: 2 }] }],
+    ['Unknown', { instances: [{ replicas: 2, readyReplicas: 2 }] }],
     ['Healthy', 'RemoteSynced=True'],
     ['Healthy', 'Ready=True BackupReady=False/Disabled ContinuousArchiving=True/ArchivingSuccess'],
     ['Healthy', { phase: 'Running', lastRun: { phase: 'Failed' } }],
@@ -261,6 +329,8 @@ const CASES: Record<string, [string, unknown, object?][]> = {
   'WidgetBackup.example.com': [
     ['Progressing', { phase: 'Running' }],
     ['Healthy', { phase: 'Completed' }],
+    ['Progressing', 'Created=True Running=True'],
+    ['Healthy', 'Created=True Running=False Succeeded=True'],
   ],
 };
 

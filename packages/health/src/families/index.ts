@@ -2,6 +2,7 @@ import { kubernetes } from '../kubernetes/index.ts';
 import type { Subject } from '../subject.ts';
 import { lookUp, type Family } from '../vocabulary.ts';
 import { ack } from './ack.ts';
+import { ansible } from './ansible.ts';
 import { argoCd } from './argo-cd.ts';
 import { argoRollouts } from './argo-rollouts.ts';
 import { argoWorkflows } from './argo-workflows.ts';
@@ -17,31 +18,39 @@ import { elastic } from './elastic.ts';
 import { externalSecrets } from './external-secrets.ts';
 import { flagger } from './flagger.ts';
 import { flux } from './flux.ts';
+import { gatekeeper } from './gatekeeper.ts';
 import { gatewayApi } from './gateway-api.ts';
 import { gitOpsPromoter } from './gitops-promoter.ts';
 import { gloo } from './gloo.ts';
 import { grafana } from './grafana.ts';
+import { karmada } from './karmada.ts';
 import { karpenter } from './karpenter.ts';
 import { keda } from './keda.ts';
 import { knative } from './knative.ts';
 import { kserve } from './kserve.ts';
 import { kubeVirt } from './kubevirt.ts';
 import { kyverno } from './kyverno.ts';
+import { longhorn } from './longhorn.ts';
+import { minIo } from './minio.ts';
 import { numaflow } from './numaflow.ts';
 import { olm } from './olm.ts';
 import { openClusterManagement } from './open-cluster-management.ts';
 import { openShift } from './openshift.ts';
+import { percona } from './percona.ts';
 import { prometheusOperator } from './prometheus-operator.ts';
 import { rabbitMq } from './rabbitmq.ts';
 import { rook } from './rook.ts';
 import { sealedSecrets } from './sealed-secrets.ts';
+import { spark } from './spark.ts';
 import { strimzi } from './strimzi.ts';
+import { tekton } from './tekton.ts';
 import { volumeSnapshots } from './volume-snapshots.ts';
 
 /** Where two share a group, the one that names the kind has it, and otherwise the first. */
 const FAMILIES: readonly Family[] = [
   kubernetes,
   ack,
+  ansible,
   argoCd,
   argoRollouts,
   argoWorkflows,
@@ -58,25 +67,32 @@ const FAMILIES: readonly Family[] = [
   externalSecrets,
   flagger,
   flux,
+  gatekeeper,
   gatewayApi,
   gitOpsPromoter,
   gloo,
   grafana,
+  karmada,
   karpenter,
   keda,
   knative,
   kserve,
   kubeVirt,
   kyverno,
+  longhorn,
+  minIo,
   numaflow,
   olm,
   openClusterManagement,
   openShift,
+  percona,
   prometheusOperator,
   rabbitMq,
   rook,
   sealedSecrets,
+  spark,
   strimzi,
+  tekton,
   volumeSnapshots,
 ];
 

@@ -9,6 +9,9 @@ import { FOR, type Evidence, type Setting } from './evidence.ts';
 const LASTING =
   /^(?:ready|available|healthy|synced|synchronized|reconciled|succeeded|success|successful|valid|accepted|programmed|established|admitted|compliant|installed|uptodate)$/;
 
+/** What runs once has succeeded. */
+const ENDED = /^(?:succe|complete|finished|done|ready)/;
+
 /** A step that proves nothing about those after it. */
 const EARLY = /^(?:created|configured|updated|current)$/;
 
@@ -29,6 +32,7 @@ export function conditionEvidence(
   const { isSummed } = setting;
   const isSettled =
     isSummed || conditions.some((each) => each.status === 'True' && LASTING.test(lastWord(each)));
+  const hasEnded = conditions.some((each) => each.status === 'True' && ENDED.test(lastWord(each)));
   return conditions.flatMap((condition): Evidence[] => {
     const { type, status, reason, message, severity, observedGeneration } = condition;
     const against = (outcome: Outcome): Evidence[] => [outcome(reason, message)];
@@ -40,8 +44,10 @@ export function conditionEvidence(
       if (meaning === 'failure') return against(failure);
       if (meaning === 'work')
         return CHANGING.test(type) && meaningOf(reason) !== 'success' ? against(underway) : [];
+      if (setting.runsOnce && !isSettled && !hasEnded && /^(?:running|created)$/.test(word))
+        return against(underway);
       if (meaning !== 'success' || EARLY.test(word)) return [];
-      if (setting.runsOnce && !/^(?:succe|complete|finished|done|ready)/.test(word)) return [];
+      if (setting.runsOnce && !ENDED.test(word)) return [];
       return [it.isBehind(observedGeneration) && !isSummed ? lag(it, observedGeneration) : FOR];
     }
     if (meaning === 'failure' || meaning === 'work' || meaning === 'pause') return [];

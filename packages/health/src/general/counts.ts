@@ -1,5 +1,5 @@
 // Reads counts of replicas, under the names that kinds have borrowed from Kubernetes' own.
-import { underway } from '../fault.ts';
+import { degraded, underway } from '../fault.ts';
 import type { Subject } from '../subject.ts';
 import { shortfall } from '../vocabulary.ts';
 import { FOR, type Evidence } from './evidence.ts';
@@ -36,11 +36,33 @@ export function countEvidence(it: Subject): Evidence[] {
     it.number('spec.updateStrategy.partition') ??
     0;
   const isRolling = updated !== undefined && updated < wanted - held && ready > 0;
+  const unavailable = it.count('unavailableReplicas');
+  if (!isRolling && ready >= wanted && unavailable > 0)
+    return [degraded('ReplicasUnavailable', `${unavailable} of its replicas are unavailable`)];
   return [
     isRolling
       ? underway('RollingOut', `${updated} of ${wanted} replicas are updated`)
       : shortfall(ready, wanted, 'replicas'),
   ];
+}
+
+/** What a part's own replicas hold against the whole. That it has them all proves nothing. */
+export function partCountEvidence(part: Subject): Evidence[] {
+  // A ready count of zero is left out, so another of a workload's counts must show that it is kept.
+  const isCounted = ['readyReplicas', 'updatedReplicas'].some(
+    (field) => part.number(`status.${field}`) !== undefined,
+  );
+  const [ready, wanted] = [part.count('readyReplicas'), part.count('replicas')];
+  return isCounted && ready < wanted ? [shortfall(ready, wanted, 'replicas')] : [];
+}
+
+/** What pairs such as `readyWorkerReplicas` and `desiredWorkerReplicas` hold against it. */
+export function pairEvidence(it: Subject): Evidence[] {
+  return it.fields.flatMap(([field, ready]) => {
+    const things = /^ready([A-Z]\w*)$/.exec(field)?.[1];
+    const wanted = things === undefined ? 0 : it.count(`desired${things}`);
+    return typeof ready === 'number' && ready < wanted ? [shortfall(ready, wanted, 'parts')] : [];
+  });
 }
 
 /** What counts such as `tasksReady: 2/3` say. */

@@ -1,5 +1,5 @@
 import type { Fault } from '../fault.ts';
-import { meaningOf, type Meaning } from '../words.ts';
+import { meaningAsPhase, meaningOf, type Meaning } from '../words.ts';
 
 /** What one condition, field or count says. With no faults, it is evidence of health. */
 export type Evidence = readonly Fault[];
@@ -13,11 +13,14 @@ export interface Setting {
   readonly isSummed: boolean;
   /** It runs once and ends, so Running means that it has not succeeded yet. */
   readonly runsOnce: boolean;
+  /** It is a part of the status, and not its top level. */
+  readonly isPart: boolean;
 }
 
 /** What a name tells of, in an object of this sort. */
-export function meaningIn({ runsOnce }: Setting, name: string): Meaning | undefined {
-  const meaning = meaningOf(name);
+export function meaningIn({ runsOnce, isPart }: Setting, name: string): Meaning | undefined {
+  if (runsOnce && /^started$/i.test(name)) return 'work';
+  const meaning = meaningOf(name) ?? (isPart ? undefined : meaningAsPhase(name));
   return runsOnce && meaning === 'success' && /running|active|created|deployed/i.test(name)
     ? 'work'
     : meaning;

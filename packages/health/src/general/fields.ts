@@ -8,8 +8,8 @@ import { FOR, meaningIn, type Evidence, type Setting } from './evidence.ts';
 const PHASE =
   /(?:^|_)(?:phase|state|status|stage|health|compliant|result)$|(?:Phase|State|Status|Health)$/;
 const FLAG =
-  /^(?:(?:is)?(?:ready|healthy|available|synced|valid)|readytouse|success|succeeded|pass|passed|applied|reconciled)$/i;
-const ERROR = /^(?:errors?|err(?:or)?(?:msg|message)|failure(?:message|reason))$/i;
+  /^(?:(?:is)?(?:ready|healthy|available|synced|valid)|readytouse|success|succeeded|pass|passed|applied|reconciled|provisioned)$/i;
+const ERROR = /^(?:errors?|problems|err(?:or)?(?:msg|message)|failure(?:message|reason))$/i;
 
 /** Whether a field tells of the past or of a wish, and not of the present. */
 export function isAside(field: string): boolean {

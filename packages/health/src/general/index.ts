@@ -4,7 +4,7 @@ import { saysSuspended } from '../lifecycle.ts';
 import { isRecord, type Subject } from '../subject.ts';
 import { onceReported, type Rule } from '../vocabulary.ts';
 import { conditionEvidence } from './conditions.ts';
-import { countEvidence, fractionEvidence } from './counts.ts';
+import { countEvidence, fractionEvidence, pairEvidence, partCountEvidence } from './counts.ts';
 import type { Evidence } from './evidence.ts';
 import { fieldEvidence, isAside } from './fields.ts';
 import { hasSummary, STANDARD_TYPES, standardFaults } from './standard-conditions.ts';
@@ -30,18 +30,19 @@ export const general: Rule = onceReported((it) => {
 });
 
 function evidenceOf(it: Subject): Evidence[] {
-  const setting = { isSummed: hasSummary(it), runsOnce: RUNS_ONCE.test(it.kind) };
+  const setting = { isSummed: hasSummary(it), runsOnce: RUNS_ONCE.test(it.kind), isPart: false };
   const others = it.conditions.filter(({ type }) => !STANDARD_TYPES.includes(type));
   const own = [...conditionEvidence(it, others, setting), ...fieldEvidence(it, setting)];
-  const below = { ...setting, isSummed: setting.isSummed || own.length > 0 };
+  const below = { ...setting, isSummed: setting.isSummed || own.length > 0, isPart: true };
   // What is suspended may have been scaled down on purpose.
   if (below.isSummed && saysSuspended(it)) return own;
   const parts = partsOf(it).flatMap((part) => [
     ...conditionEvidence(part, part.conditions, below),
     ...fieldEvidence(part, below),
     ...fractionEvidence(part),
+    ...partCountEvidence(part),
   ]);
-  return [...own, ...countEvidence(it), ...fractionEvidence(it), ...parts];
+  return [...own, ...countEvidence(it), ...fractionEvidence(it), ...pairEvidence(it), ...parts];
 }
 
 /** Everything below the status that could be a status itself. */

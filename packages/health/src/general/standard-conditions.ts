@@ -47,6 +47,8 @@ export function standardFaults(it: Subject): Fault[] {
   ];
   // By Kubernetes' conventions, a lone Ready is Unknown until reconciliation has finished.
   if (!available && ready?.said === 'Unknown') faults.push(...faultIf(ready, 'Unknown', underway));
+  if (meaningOf(available?.reason ?? '') === 'work')
+    faults.push(...faultIf(available, 'Unknown', underway));
   // Such as an aggregate whose problem is still within its inertia.
   if (faults.every((each) => each.unknown))
     faults.push(...faultIf(available && ready, 'False', degraded));
