@@ -12,7 +12,8 @@ export interface Credentials {
 
 /** Credentials that may change over time. */
 export interface CredentialSource {
-  current(): Promise<Credentials>;
+  /** A promise only if they have yet to be loaded. */
+  current(): Credentials | Promise<Credentials>;
   /** Says that the server refused these, so the next call should look again. */
   refused(credentials: Credentials): void;
 }
@@ -43,7 +44,7 @@ export function refreshing(load: () => Promise<Expiring>): CredentialSource {
     }
   };
   return {
-    current: async () => {
+    current: () => {
       if (cached && performance.now() < cached.until) return cached.credentials;
       return (loading ??= Promise.resolve().then(reload));
     },

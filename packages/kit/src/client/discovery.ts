@@ -38,7 +38,7 @@ type Timing = Pick<ResourceOptions, 'timeoutMs' | 'waitsForSignIn'>;
 /** Finds out how kinds are served. It remembers what it found, and never what it did not. */
 export class Discovery {
   readonly #transport: Transport;
-  readonly #lookups = new Map<string, Promise<Resource>>();
+  readonly #lookups = new Map<string, Resource | Promise<Resource>>();
 
   constructor(transport: Transport) {
     this.#transport = transport;
@@ -48,13 +48,17 @@ export class Discovery {
   resource(kind: Kind, options: ResourceOptions = {}): Promise<Resource> {
     const { signal, timeoutMs, waitsForSignIn, refresh } = options;
     const key = kindKey(kind);
-    let lookup = this.#lookups.get(key);
-    if (!lookup || refresh) {
-      // Callers share the lookup, so no one caller's signal may end it.
-      lookup = this.#find(kind, { timeoutMs, waitsForSignIn });
-      this.#lookups.set(key, lookup);
-      lookup.catch(() => this.#lookups.delete(key));
-    }
+    const known = refresh ? undefined : this.#lookups.get(key);
+    if (known instanceof Promise) return abortable(known, signal);
+    if (known) return signal?.aborted ? Promise.reject(signal.reason) : Promise.resolve(known);
+
+    // Callers share the lookup, so no one caller's signal may end it.
+    const lookup = this.#find(kind, { timeoutMs, waitsForSignIn });
+    this.#lookups.set(key, lookup);
+    lookup.then(
+      (found) => this.#lookups.get(key) === lookup && this.#lookups.set(key, found),
+      () => this.#lookups.delete(key),
+    );
     return abortable(lookup, signal);
   }
 

@@ -3,6 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import https from 'node:https';
 import type { Socket } from 'node:net';
 import tls from 'node:tls';
+import { onAbort } from './waiting.ts';
 
 /** `node:http`. Importing it would run its getters, which load 4 MiB of WebSocket code. */
 export const http: typeof import('node:http') = process.getBuiltinModule('node:http');
@@ -10,17 +11,29 @@ export const http: typeof import('node:http') = process.getBuiltinModule('node:h
 /** A request's query. Empty and undefined values are left out. */
 export type Query = Readonly<Record<string, string | number | boolean | undefined>>;
 
+/** What is sent once, and what can stop it. */
+export interface Exchange {
+  readonly body: Buffer | undefined;
+  readonly fence: (() => void) | undefined;
+  /** It is never let go of, so it must belong to this request alone. */
+  readonly signal: AbortSignal;
+}
+
 /**
  * Sends a request, and resolves when its answer begins. Connecting can take seconds, so `fence` is
  * called after that, and if it throws nothing is sent.
  */
 export function responseTo(
   options: https.RequestOptions,
-  body: Buffer | undefined,
-  fence: (() => void) | undefined,
+  { body, fence, signal }: Exchange,
 ): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
     const outgoing = (options.protocol === 'http:' ? http : https).request(options, resolve);
+    // Node's own `signal` option costs more, and is not heard while a proxy's tunnel is awaited.
+    onAbort(signal, () => {
+      reject(signal.reason);
+      outgoing.destroy();
+    });
     // DELETE would otherwise send its body with no length.
     if (body !== undefined) outgoing.setHeader('content-length', body.length);
     const send = (): void => {
@@ -39,6 +52,15 @@ export function responseTo(
     });
     if (!fence) outgoing.end(body);
     else outgoing.once('socket', (socket) => whenConnected(socket, send));
+  });
+}
+
+/** An answer's whole body. `stream/consumers` takes several times the CPU for a small one. */
+export function textOf(response: IncomingMessage): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    response.on('data', (chunk: Buffer) => chunks.push(chunk));
+    response.on('end', () => resolve(Buffer.concat(chunks).toString())).on('error', reject);
   });
 }
 
@@ -69,7 +91,8 @@ export function parseJson(body: string): unknown {
 }
 
 /** The text of each warning, which arrives as `299 - "text"`. */
-export function warningsOf({ headers: { warning = '' } }: IncomingMessage): string[] {
+export function warningsOf({ headers: { warning } }: IncomingMessage): string[] {
+  if (warning === undefined) return [];
   const quoted = warning.matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g);
   return Array.from(quoted, ([, text = '']) =>
     Buffer.from(text.replaceAll(/\\(.)/g, '$1'), 'latin1').toString(),

@@ -1,6 +1,5 @@
 import type { IncomingMessage } from 'node:http';
 import type https from 'node:https';
-import { text } from 'node:stream/consumers';
 import { urlToHttpOptions } from 'node:url';
 import { formatDuration } from '../api/time.ts';
 import { messageOf } from '../api/text.ts';
@@ -8,7 +7,16 @@ import type { Connection } from './connection.ts';
 import type { Credentials } from './credentials.ts';
 import { Deadline } from './deadline.ts';
 import { ApiError, hasStatus, TransportError } from './errors.ts';
-import { Fenced, parseJson, queryString, responseTo, warningsOf, type Query } from './http.ts';
+import {
+  Fenced,
+  parseJson,
+  queryString,
+  responseTo,
+  textOf,
+  warningsOf,
+  type Exchange,
+  type Query,
+} from './http.ts';
 import { Pool } from './pool.ts';
 import { retryDelay } from './retry.ts';
 import { serialize } from './serialize.ts';
@@ -58,17 +66,21 @@ export class Transport {
   readonly #connection: Connection;
   readonly #options: TransportOptions;
   readonly #closed = sharedAbortController();
+  readonly #server: Pick<https.RequestOptions, 'protocol' | 'hostname' | 'port' | 'path'>;
   #pool: Pool | undefined;
 
   constructor(connection: Connection, options: TransportOptions) {
     this.#connection = connection;
     this.#options = options;
+    const { server } = connection;
+    const { protocol, hostname, port } = urlToHttpOptions(server);
+    this.#server = { protocol, hostname, port, path: server.pathname.replace(/\/+$/, '') };
   }
 
   /** Sends a request and parses the answer. */
   json(request: Request): Promise<unknown> {
     return this.#send(request, async (response): Promise<unknown> => {
-      const body = await text(response);
+      const body = await textOf(response);
       const parsed = parseJson(body);
       if (parsed === body) throw new Error('the answer is not JSON');
       return parsed;
@@ -97,7 +109,7 @@ export class Transport {
   }
 
   async #send<T>(request: Request, read: Reader<T>): Promise<T> {
-    const { method, path, timeoutMs = DEFAULT_TIMEOUT_MS } = request;
+    const { method, path, fence, timeoutMs = DEFAULT_TIMEOUT_MS } = request;
     const { waitsForSignIn = request.timeoutMs === undefined } = request;
     // As text, a body would take the headers with it into UTF-8.
     const body = request.body === undefined ? undefined : Buffer.from(serialize(request.body));
@@ -115,11 +127,14 @@ export class Transport {
     try {
       for (let attempts = 1; ; attempts++) {
         signal.throwIfAborted();
-        awaited = 'credentials';
-        const signIn = abortable(this.#connection.credentials.current(), signal);
-        const credentials = await (waitsForSignIn ? deadline.pausedFor(signIn) : signIn);
-        awaited = 'answer';
-        const result = await this.#attempt({ ...request, body, signal }, credentials, read);
+        let credentials = this.#connection.credentials.current();
+        if (credentials instanceof Promise) {
+          awaited = 'credentials';
+          const signIn = abortable(credentials, signal);
+          credentials = await (waitsForSignIn ? deadline.pausedFor(signIn) : signIn);
+          awaited = 'answer';
+        }
+        const result = await this.#attempt(request, { body, fence, signal }, credentials, read);
         if ('value' in result) return result.value;
         signal.throwIfAborted();
         const delay = retryDelay({ ...result, method, attempts });
@@ -133,25 +148,24 @@ export class Transport {
   }
 
   async #attempt<T>(
-    request: Request & { readonly body: Buffer | undefined; readonly signal: AbortSignal },
+    request: Request,
+    exchange: Exchange,
     credentials: Credentials,
     read: Reader<T>,
   ): Promise<{ value: T } | { error: Error; retryAfter?: string | undefined }> {
     const { server, proxy, credentials: source } = this.#connection;
-    const { body, signal, fence } = request;
     const options = await this.#httpOptions(request, credentials);
     const what = `${request.method} ${request.path}`;
 
     let code: number | undefined;
     let wasFenced = false;
     try {
-      // A request that still waits for a proxy's tunnel does not notice its own signal.
-      const response = await abortable(responseTo({ ...options, signal }, body, fence), signal);
+      const response = await responseTo(options, exchange);
       code = response.statusCode ?? 0;
       for (const warning of warningsOf(response)) this.#options.onWarning?.(warning);
       if (code >= 200 && code < 300) return { value: await read(response) };
 
-      const error = new ApiError(code, parseJson(await text(response)), what);
+      const error = new ApiError(code, parseJson(await textOf(response)), what);
       if (hasStatus(error, 401)) source.refused(credentials);
       return { error, retryAfter: response.headers['retry-after'] };
     } catch (cause) {
@@ -179,10 +193,9 @@ export class Transport {
   }
 
   async #httpOptions(request: Request, credentials: Credentials): Promise<https.RequestOptions> {
-    const { server, headers } = this.#connection;
     if (this.#pool?.serves(credentials) === false) this.retireConnections();
     const { agent } = (this.#pool ??= this.#newPool(credentials));
-    const { protocol, hostname, port } = urlToHttpOptions(server);
+    const { protocol, hostname, port, path } = this.#server;
     // As in kubectl, credentials never travel in the clear.
     const authorization = protocol === 'https:' && credentials.authorization;
     return {
@@ -190,10 +203,10 @@ export class Transport {
       hostname,
       port,
       method: request.method,
-      path: server.pathname.replace(/\/+$/, '') + request.path + queryString(request.query),
+      path: `${path}${request.path}${queryString(request.query)}`,
       agent: await agent,
       headers: {
-        ...headers,
+        ...this.#connection.headers,
         ...(authorization && { authorization }),
         ...(request.body !== undefined && { 'content-type': request.contentType ?? JSON_TYPE }),
         accept: request.accept ?? JSON_TYPE,
