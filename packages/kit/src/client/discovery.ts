@@ -92,17 +92,22 @@ export class Discovery {
   }
 
   async #find(kind: Kind, timing: Timing): Promise<Resource> {
-    const asked = kind.version && (await this.#findIn(kind, kind.version, timing));
+    const isWanted = (resource: Resource): boolean => resource.kind === kind.kind;
+    const asked =
+      kind.version && (await this.#resourcesIn(kind.group, kind.version, timing)).find(isWanted);
     if (asked) return asked;
+    const others = new Set<string>();
     for (const version of await this.#versionsOf(kind.group, timing)) {
-      const found = await this.#findIn(kind, version, timing);
+      const resources = await this.#resourcesIn(kind.group, version, timing);
+      for (const each of resources) others.add(each.kind);
+      const found = resources.find(isWanted);
       if (!found) continue;
       if (kind.version === undefined || kind.version === version) return found;
       throw new KindNotServed(kind, version);
     }
     // A wrong path prefix or a gateway answers 404 to everything, which proves nothing.
     await this.#transport.json({ method: 'GET', path: '/api', ...timing });
-    throw new KindNotServed(kind);
+    throw new KindNotServed(kind, undefined, [...others]);
   }
 
   /** The server lists a group's versions with the preferred one first. */
@@ -112,29 +117,24 @@ export class Discovery {
     return versions.flatMap((item) => textAt(item, ['version']) ?? []);
   }
 
-  async #findIn(
-    { group, kind }: Kind,
-    version: string,
-    timing: Timing,
-  ): Promise<Resource | undefined> {
+  async #resourcesIn(group: string, version: string, timing: Timing): Promise<Resource[]> {
     const items = await this.#list(versionPath(group, version), 'resources', timing);
     const names = items.map((item) => textAt(item, ['name']) ?? '');
-    const index = items.findIndex(
-      (item, position) => textAt(item, ['kind']) === kind && !names[position]?.includes('/'),
-    );
-    const plural = names[index];
-    if (!plural) return undefined;
-    return {
-      group,
-      version,
-      apiVersion: apiVersionOf({ group, version, kind }),
-      kind,
-      plural,
-      namespaced: valueAt(items[index], ['namespaced']) === true,
-      subresources: names
-        .filter((name) => name.startsWith(`${plural}/`))
-        .map((name) => name.slice(plural.length + 1)),
-    };
+    return items.flatMap((item, index) => {
+      const [plural, kind] = [names[index], textAt(item, ['kind'])];
+      if (!plural || !kind || plural.includes('/')) return [];
+      return {
+        group,
+        version,
+        apiVersion: apiVersionOf({ group, version, kind }),
+        kind,
+        plural,
+        namespaced: valueAt(item, ['namespaced']) === true,
+        subresources: names
+          .filter((name) => name.startsWith(`${plural}/`))
+          .map((name) => name.slice(plural.length + 1)),
+      };
+    });
   }
 
   async #list(path: string, field: string, timing: Timing): Promise<readonly unknown[]> {

@@ -52,14 +52,17 @@ export class KindNotServed extends Error {
   override readonly name = 'KindNotServed';
   /** A version in which the kind is served. If there is one, its objects may well exist. */
   readonly servedVersion: string | undefined;
+  /** The kinds that its group does have, if it is served in no version. */
+  readonly servedKinds: readonly string[];
 
-  constructor(kind: Kind, servedVersion?: string) {
+  constructor(kind: Kind, servedVersion?: string, servedKinds: readonly string[] = []) {
     super(
       servedVersion
         ? `${kindText(kind)} is not served as ${kind.version}, but is as ${servedVersion}`
         : `${kindText(kind)} is not installed`,
     );
     this.servedVersion = servedVersion;
+    this.servedKinds = servedKinds;
   }
 }
 
