@@ -13,11 +13,14 @@ image:
   # Always, IfNotPresent or Never.
   pullPolicy: IfNotPresent
 
+# Where a source may be a Helm release. The operator can then read every Secret there.
+helmNamespaces: []
+
 # Secrets in the release's namespace, such as [{name: my-registry}].
 imagePullSecrets: []
 
 # One leads, and the others stand by with warm caches.
-replicas: 1
+replicas: 2
 
 # Limits the operator, and its rights on namespaced kinds, to these. Empty means all.
 watchNamespaces: []
@@ -49,10 +52,62 @@ rbac:
   presets:
     # Lets it read Pods, Services, claims, Ingresses and the kinds of apps and batch.
     workloads: false
+    # Lets it read what else releases hold, such as ConfigMaps, roles, policies and webhooks.
+    configuration: false
     # Lets it read Nodes, CustomResourceDefinitions and APIServices.
     cluster: false
-    # Lets it read Flux Kustomizations and HelmReleases.
+    # Lets it read Flux's Kustomizations, HelmReleases, sources, image automation and notifications.
     flux: false
+    # Lets it read Argo CD's Applications, ApplicationSets and AppProjects.
+    argoCd: false
+    # Lets it read Argo Rollouts' rollouts, analyses and experiments.
+    argoRollouts: false
+    # Lets it read Argo Workflows' workflows and their templates.
+    argoWorkflows: false
+    # Lets it read Flagger's canaries.
+    flagger: false
+    # Lets it read cert-manager's certificates, issuers and ACME orders.
+    certManager: false
+    # Lets it read gateways, their classes and routes.
+    gatewayApi: false
+    # Lets it read Crossplane's packages, compositions and definitions, but no provider's kinds.
+    crossplane: false
+    # Lets it read Cluster API's clusters, machines and kubeadm control planes.
+    clusterApi: false
+    # Lets it read KEDA's scaled objects and jobs.
+    keda: false
+    # Lets it read Karpenter's node pools, claims and classes.
+    karpenter: false
+    # Lets it read External Secrets' stores and external secrets, but no Secret.
+    externalSecrets: false
+    # Lets it read SealedSecrets, but no Secret.
+    sealedSecrets: false
+    # Lets it read the Prometheus Operator's servers, monitors and rules.
+    prometheusOperator: false
+    # Lets it read CloudNativePG's clusters, poolers, databases and backups.
+    cloudNativePg: false
+    # Lets it read Strimzi's Kafka clusters, connectors, topics and users.
+    strimzi: false
+    # Lets it read Knative's services, routes, brokers and triggers.
+    knative: false
+    # Lets it read KServe's inference services and runtimes.
+    kserve: false
+    # Lets it read OLM's subscriptions, catalogs and installed operators.
+    olm: false
+    # Lets it read OpenShift's routes, builds, deployment configs, version and machine config pools.
+    openShift: false
+    # Lets it read KubeVirt's virtual machines and data volumes.
+    kubeVirt: false
+    # Lets it read Kyverno's policies.
+    kyverno: false
+    # Lets it read Elastic's clusters, Kibanas and agents.
+    elastic: false
+    # Lets it read Rook's Ceph clusters, pools, file systems and object stores.
+    rook: false
+    # Lets it read RabbitMQ's clusters and their topology.
+    rabbitMq: false
+    # Lets it read Open Cluster Management's clusters, add-ons, placements and policies.
+    openClusterManagement: false
   # Role rules for more kinds. With watchNamespaces, they hold only there.
   extraRules: []
   # Rules that hold everywhere. With watchNamespaces, cluster-scoped kinds go here.

@@ -5,6 +5,7 @@ import { confirmVersions } from './act/versions.ts';
 import type { Aggregate, WithoutSpec } from './api/kinds.ts';
 import { decidePublishing } from './decide/publishing.ts';
 import { decide, decideUnknown } from './decide/decision.ts';
+import type { Access } from './observe/access.ts';
 import { observeClusterOperators } from './observe/cluster-operators.ts';
 import { Evaluator, newProgress } from './observe/evaluator.ts';
 import { observe } from './observe/sources.ts';
@@ -13,11 +14,15 @@ import { report, type AggregateContext } from './report/status.ts';
 import { tree } from './report/tree.ts';
 
 /** Brings an aggregate's status in line with its sources. */
-export async function reconcile(draft: DraftOf<Aggregate>, ctx: AggregateContext): Promise<void> {
+export async function reconcile(
+  draft: DraftOf<Aggregate>,
+  ctx: AggregateContext,
+  access: Access,
+): Promise<void> {
   const cel = new Evaluator(ctx.memory(newProgress), draft.metadata.generation, ctx);
-  const observed = await observe(ctx, draft, cel);
+  const observed = await observe(ctx, draft, { cel, access });
   const decision = restAfter(ctx, () => decide(observed, ctx.now));
-  const outcome = await confirmVersions(ctx, observed, decision, cel);
+  const outcome = await confirmVersions(ctx, observed, decision, { cel, access });
   waitForSources(ctx, draft.status.conditions, outcome.decision);
   await report(ctx, draft, outcome);
   if (ctx.planning) for (const line of tree(draft.spec, outcome.decision)) ctx.explain(line);

@@ -22,6 +22,8 @@ const itself = {
 test.concurrent.for<any[]>([
   ['give names or selector, not both', { names: ['a'], selector: {} }],
   ['give namespaces or namespaceSelector', { namespaces: ['a'], namespaceSelector: {} }],
+  ['give apiVersion and kind, or release', { kind: undefined }],
+  ['a release takes no apiVersion', { release: { kind: 'Helm', name: 'a', namespace: 'a' } }],
   ['a rule reports a problem', { rules: [{ ...rule, status: 'False' }] }],
   ['a rule reports a problem', { rules: [{ ...rule, condition: 'Available', status: 'True' }] }],
   ['rules[0].reason', { rules: [{ ...rule, reason: 'two words' }] }],

@@ -15,8 +15,9 @@ const reading = (group: string, ...resources: string[]) => ({
 
 const values = {
   crds: { install: false },
+  helmNamespaces: ['default'],
   rbac: {
-    presets: { workloads: true, cluster: true, flux: true },
+    presets: { workloads: true, cluster: true, flux: true, argoCd: true },
     extraRules: [
       reading('', 'secrets', 'configmaps'),
       reading('cloudcredential.openshift.io', 'credentialsrequests'),

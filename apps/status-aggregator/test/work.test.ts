@@ -72,7 +72,9 @@ test('one watch feeds all, and a change costs one judgement and one write for ea
   await start();
   for (const aggregate of aggregates) await expectConditions(aggregate, ALL_WELL);
   const writes = () =>
-    proxy.matching(({ method }) => method !== 'GET').map(({ path }) => path.split('/').at(-2)!);
+    proxy
+      .matching({ method: 'PATCH', path: '/statusaggregates/' })
+      .map(({ path }) => path.split('/').at(-2)!);
   expect(writes()).toHaveLength(12);
   await expect
     .poll(() => proxy.matching({ path: '/deployments', watch: true }).filter(({ open }) => open))
@@ -204,7 +206,7 @@ test('a run that passes its deadline leaves no green condition behind', async ()
   const { namespace, proxy } = await confined();
   const hasty = await declareOperator({
     name: 'hasty',
-    controllers: [{ ...statusAggregates, timeoutMs: 1000 }],
+    controllers: [{ ...statusAggregates([]), timeoutMs: 1000 }],
   }).start({
     kubeconfig: proxy.kubeconfig,
     namespaces: [namespace],

@@ -52,7 +52,8 @@ aggregationRule:
 {{- else if eq .grant.namespacesFrom "watchNamespaces" }}
 {{- .root.Values.watchNamespaces | default (list "") | toJson }}
 {{- else }}
-{{- list (get .root.Values .grant.namespacesFrom) | compact | toJson }}
+{{- $value := get .root.Values .grant.namespacesFrom }}
+{{- ternary $value (list $value) (kindIs "slice" $value) | compact | toJson }}
 {{- end }}
 {{- end }}
 

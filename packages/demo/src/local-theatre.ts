@@ -1,9 +1,8 @@
 // The demo's theatre. testkit ends all of it when this process ends, however it does.
 import { execFile } from 'node:child_process';
-import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { startControlPlane, startProcess, type ControlPlane } from '@deckhands/testkit';
-import type { Scene } from './stage.ts';
+import { bundleOf, type Scene } from './stage.ts';
 import { filesOf, standIns, startAws, type Theatre } from './theatre.ts';
 
 /** A control plane, an AWS emulator, and a process for each scene's operator. */
@@ -43,9 +42,4 @@ export async function openLocalTheatre(scenes: readonly Scene[]): Promise<LocalT
 /** An operator's own CRDs, as YAML. */
 async function crdsOf(operator: string): Promise<string> {
   return (await promisify(execFile)(process.execPath, [bundleOf(operator), 'crds'])).stdout;
-}
-
-/** The path of an operator's bundle. */
-function bundleOf(operator: string): string {
-  return join('apps', operator, 'dist', 'main.js');
 }

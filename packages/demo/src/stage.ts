@@ -1,5 +1,11 @@
 import { join } from 'node:path';
-import { waitFor, type Cluster, type Moto, type TestProcess } from '@deckhands/testkit';
+import {
+  startProcess,
+  waitFor,
+  type Cluster,
+  type Moto,
+  type TestProcess,
+} from '@deckhands/testkit';
 import * as z from 'zod';
 import { print, table } from './screen.ts';
 
@@ -18,6 +24,11 @@ export interface Part {
   readonly operator: TestProcess;
   /** The folder of the scene's files. */
   readonly files: string;
+}
+
+/** The path of an operator's bundle. */
+export function bundleOf(operator: string): string {
+  return join('apps', operator, 'dist', 'main.js');
 }
 
 const Conditioned = z.object({
@@ -116,6 +127,21 @@ export class Stage {
       const shown = await this.cluster.kubectl(['get', ...what.split(' ')]);
       return { shown, isRight: pattern.test(shown) };
     });
+  }
+
+  /** Runs a command of the operator's, as from a laptop, and shows it. It is split at spaces. */
+  async expectCommand(command: string, code: number, pattern: RegExp): Promise<void> {
+    const { operator } = this.#part.scene;
+    const child = startProcess(process.execPath, [bundleOf(operator), ...command.split(' ')], {
+      env: { KUBECONFIG: this.cluster.kubeconfig },
+    });
+    const exit = await child.exited;
+    this.show(`$ ${operator} ${command}`, child.output);
+    if (exit.code !== code || !pattern.test(child.stdout)) {
+      throw new Error(
+        `It ended with ${exit.code}, and should end with ${code} and print ${pattern}`,
+      );
+    }
   }
 
   /** Waits until the operator logs a line that matches, and shows it. */

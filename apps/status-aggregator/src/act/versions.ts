@@ -1,9 +1,8 @@
 // A version is a promise that others act on, and the cache may not show a rollout yet.
 import { Unavailable, type Context, type Premise } from '@deckhands/kit';
 import { decide, decideUnknown, type Decision } from '../decide/decision.ts';
-import type { Evaluator } from '../observe/evaluator.ts';
 import type { Observed } from '../observe/observed.ts';
-import { observeAgain } from '../observe/sources.ts';
+import { observeAgain, type Tools } from '../observe/sources.ts';
 
 /** The status to report, and what its new versions rest on, if it has any. */
 export interface Outcome {
@@ -16,10 +15,10 @@ export async function confirmVersions(
   ctx: Context,
   observed: Observed,
   cached: Decision,
-  cel: Evaluator,
+  tools: Tools,
 ): Promise<Outcome> {
   if (!cached.hasNewVersions) return { decision: cached };
-  const question = ctx.question((live) => observeAgain(live, observed, cel));
+  const question = ctx.question((live) => observeAgain(live, observed, tools));
   const answer = await ctx.attempt(() => question.answer());
   if (answer instanceof Unavailable) {
     return { decision: { ...decideUnknown(observed.aggregate, answer), sources: cached.sources } };

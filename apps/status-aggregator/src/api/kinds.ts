@@ -10,11 +10,12 @@ import {
   withRules,
   type Condition,
   type ObjectOf,
+  type Reference,
   type RelatedObject,
   type ValidationRule,
 } from '@deckhands/kit';
 import * as z from 'zod';
-import { clusterSource, delay, localSource, notTooMuchCel } from './source.ts';
+import { clusterSource, delay, localSource, notTooMuchCel, type SourceSpec } from './source.ts';
 
 /** The default of `clusterOperator.tolerateUnknown`. */
 export const TOLERATE_UNKNOWN = '2m';
@@ -76,6 +77,7 @@ const sourceStatus = z.object({
         .string()
         .describe('How the source chose them. They are forgotten if it changes.'),
       jobs: z.array(z.string()).describe('The namespace and name of each.'),
+      failed: z.array(z.string()).optional().describe('Those of a release that were seen to fail.'),
     })
     .optional()
     .describe('Jobs that were seen complete, and so are not missed once they are cleaned up.'),
@@ -113,7 +115,7 @@ const common = {
 
 function notItsOwnSource(kind: string): ValidationRule {
   return {
-    rule: `!self.spec.sources.exists(s, s.kind == '${kind}' && s.apiVersion == 'deckhands.dev/v1alpha1' && has(s.names) && self.metadata.name in s.names)`,
+    rule: `!self.spec.sources.exists(s, has(s.kind) && has(s.apiVersion) && s.kind == '${kind}' && s.apiVersion == 'deckhands.dev/v1alpha1' && has(s.names) && self.metadata.name in s.names)`,
     message: 'an aggregate cannot be its own source',
   };
 }
@@ -161,7 +163,17 @@ export const ClusterStatusAggregate = defineKind({
 });
 
 /** Either kind of aggregate. The namespaced one only lacks some optional fields. */
-export type Aggregate = ObjectOf<typeof ClusterStatusAggregate>;
+export type Aggregate = Omit<ClusterAggregate, 'spec'> & {
+  spec: Omit<ClusterAggregate['spec'], 'sources'> & { sources: SourceSpec[] };
+};
+
+type ClusterAggregate = ObjectOf<typeof ClusterStatusAggregate>;
+
+/** Whether an object is an aggregate of either kind. */
+export function isAggregate({ apiVersion, kind }: Omit<Reference, 'metadata'>): boolean {
+  const kinds = [StatusAggregate.kind, ClusterStatusAggregate.kind];
+  return apiVersion.startsWith(`${common.group}/`) && kinds.includes(kind);
+}
 
 /** An aggregate whose spec may not fit the schema. */
 export type WithoutSpec = Omit<Aggregate, 'spec'>;

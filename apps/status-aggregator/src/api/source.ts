@@ -4,10 +4,12 @@ import {
   countOrPercent,
   duration,
   kindFields,
+  kindOf,
   labelSelector,
   namespaceName,
   objectName,
   withRules,
+  type Kind,
 } from '@deckhands/kit';
 import * as z from 'zod';
 
@@ -53,9 +55,30 @@ const rule = withRules(
   },
 );
 
+/** A kind, or one object of it, to leave out of a release. */
+export const ignored = z
+  .string()
+  .max(317)
+  .regex(/^[A-Za-z][-A-Za-z0-9]*(\/[^/]+)?$/, 'must be such as Secret or Ingress/web');
+
+const release = z.object({
+  kind: z
+    .enum(['Helm', 'Kustomization', 'HelmRelease', 'Application'])
+    .describe("Helm's own record, Flux's Kustomization or HelmRelease, or Argo CD's Application."),
+  name: objectName.describe('Its name.'),
+  ignore: z
+    .array(ignored)
+    .max(100)
+    .optional()
+    .describe('What not to read, as KIND or KIND/NAME, such as Secret or Ingress/web.'),
+});
+
+const RELEASE = 'Every object that a release lists, in place of apiVersion and kind.';
+
 const fields = {
   name: namespaceName.describe('Names the source in messages, status and metrics.'),
-  ...kindFields,
+  apiVersion: kindFields.apiVersion.optional().describe('The group and version, such as apps/v1.'),
+  kind: kindFields.kind.optional().describe('The kind, such as Deployment.'),
   names: z.array(objectName).min(1).max(100).optional().describe('The objects, by name.'),
   selector: labelSelector
     .optional()
@@ -91,18 +114,62 @@ const fields = {
     .describe('Ignores the source. A True Available then has the reason OperatorDisabledByAdmin.'),
 };
 
-const namesOrSelector = {
-  rule: '!(has(self.names) && has(self.selector))',
-  message: 'give names or selector, not both',
-};
+type Field = keyof typeof fields | 'namespaces' | 'namespaceSelector' | 'release';
+
+/** Each field, and those that cannot stand beside it. */
+type Exclusions = readonly (readonly [Field, readonly Field[], message: string])[];
+
+const LOCAL: Exclusions = [
+  ['names', ['selector'], 'give names or selector, not both'],
+  [
+    'release',
+    ['apiVersion', 'kind', 'names', 'selector', 'filter', 'rules', 'maxAge'],
+    'a release takes no apiVersion, kind, names, selector, filter, rules or maxAge',
+  ],
+];
+
+const CLUSTER: Exclusions = [
+  ...LOCAL,
+  ['namespaces', ['namespaceSelector'], 'give namespaces or namespaceSelector, not both'],
+  ['release', ['namespaces', 'namespaceSelector'], 'a release is found by release.namespace'],
+];
+
+const KIND_OR_RELEASE = 'give apiVersion and kind, or release';
+
+function rulesOf(exclusions: Exclusions): { rule: string; message: string }[] {
+  return [
+    {
+      rule: 'has(self.release) || (has(self.apiVersion) && has(self.kind))',
+      message: KIND_OR_RELEASE,
+    },
+    ...exclusions.map(([field, others, message]) => ({
+      rule: `!(has(self.${field}) && (${others.map((other) => `has(self.${other})`).join(' || ')}))`,
+      message,
+    })),
+  ];
+}
+
+/** What the server's rules would refuse, for a source that has not been through them. */
+export function mistakeIn(source: SourceSpec): string | undefined {
+  const has = (field: Field): boolean => source[field] !== undefined;
+  if (!has('release') && !(has('apiVersion') && has('kind'))) return KIND_OR_RELEASE;
+  return CLUSTER.find(([field, others]) => has(field) && others.some(has))?.[2];
+}
 
 /** A source in the aggregate's own namespace. */
-export const localSource = withRules(z.object(fields), namesOrSelector);
+export const localSource = withRules(
+  z.object({ ...fields, release: release.optional().describe(RELEASE) }),
+  ...rulesOf(LOCAL),
+);
 
 /** A source anywhere in the cluster. */
 export const clusterSource = withRules(
   z.object({
     ...fields,
+    release: release
+      .extend({ namespace: namespaceName.describe('Its namespace.') })
+      .optional()
+      .describe(RELEASE),
     namespaces: z
       .array(namespaceName)
       .min(1)
@@ -111,12 +178,21 @@ export const clusterSource = withRules(
       .describe('Where to look, by name. Default: everywhere.'),
     namespaceSelector: labelSelector.optional().describe('Where to look, by label.'),
   }),
-  namesOrSelector,
-  {
-    rule: '!(has(self.namespaces) && has(self.namespaceSelector))',
-    message: 'give namespaces or namespaceSelector, not both',
-  },
+  ...rulesOf(CLUSTER),
 );
 
+/** A source's `release`. Only that of a StatusAggregate has no namespace. */
+export type ReleaseSpec = z.output<typeof release> & { namespace?: string };
+
 /** A source of either kind of aggregate. */
-export type SourceSpec = z.output<typeof clusterSource>;
+export type SourceSpec = Omit<z.output<typeof clusterSource>, 'release'> & {
+  release?: ReleaseSpec | undefined;
+};
+
+/** The kind that a source names. A release names none, so its kind equals no other. */
+export function kindIn({
+  apiVersion = '',
+  kind = '',
+}: Pick<SourceSpec, 'apiVersion' | 'kind'>): Kind {
+  return kindOf({ apiVersion, kind });
+}

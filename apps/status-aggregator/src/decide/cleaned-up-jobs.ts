@@ -2,8 +2,9 @@
 import { kindOf } from '@deckhands/kit';
 import { compareText, kindText } from '@deckhands/kit/internal';
 import type { SourceStatus } from '../api/kinds.ts';
-import type { SourceSpec } from '../api/source.ts';
-import type { Judged } from '../observe/observed.ts';
+import { kindIn, type SourceSpec } from '../api/source.ts';
+import { isAbsent } from '../observe/members.ts';
+import type { Judged, Member } from '../observe/observed.ts';
 
 const MAX_REMEMBERED = 100;
 
@@ -17,7 +18,7 @@ export function cleanedUpJobs(
   stored: Completed,
 ): { cleanedUp: string[]; completed: Completed } {
   const { names, namespaces, namespaceSelector, selector, filter, rules, maxAge } = source;
-  if (kindText(kindOf(source)) !== 'Job.batch' || rules || maxAge) {
+  if (kindText(kindIn(source)) !== 'Job.batch' || rules || maxAge) {
     return { cleanedUp: [], completed: undefined };
   }
   const selection = JSON.stringify({ namespaces, namespaceSelector, selector, filter });
@@ -33,6 +34,44 @@ export function cleanedUpJobs(
     cleanedUp: gone.map(nameIn),
     completed: jobs.length > 0 ? { selection, jobs } : undefined,
   };
+}
+
+/**
+ * A release's members, in which a Job that has gone is well if it was seen complete, or if it was
+ * meant to go and was not seen to fail.
+ */
+export function withCleanedUpJobs(
+  { release }: SourceSpec,
+  members: readonly Member[],
+  stored: Completed,
+): { members: Member[]; completed: Completed } {
+  const selection = JSON.stringify({ ...release, ignore: undefined });
+  const before = stored?.selection === selection ? stored : undefined;
+  const listed = members.filter(({ object }) => kindText(kindOf(object)) === 'Job.batch');
+  const seen = (test: (job: Judged) => boolean, remembered: string[] = []): string[] =>
+    listed
+      .filter((job) => (job.resource ? test(job) : remembered.includes(keyOf(job))))
+      .map(keyOf)
+      .toSorted(compareText)
+      .slice(0, MAX_REMEMBERED);
+  const jobs = seen(hasCompleted, before?.jobs);
+  const failed = seen(hasFailed, before?.failed);
+  const isExcused = (job: Member): boolean =>
+    jobs.includes(keyOf(job)) || (job.mayBeCleanedUp === true && !failed.includes(keyOf(job)));
+  const cleanedUp = new Set(listed.filter((job) => isAbsent(job) && isExcused(job)));
+  return {
+    members: members.map((each) =>
+      cleanedUp.has(each) ? { ...each, verdict: { faults: [] } } : each,
+    ),
+    completed:
+      jobs.length + failed.length > 0
+        ? { selection, jobs, ...(failed.length > 0 && { failed }) }
+        : undefined,
+  };
+}
+
+function hasFailed({ verdict }: Judged): boolean {
+  return verdict.faults.some(({ type }) => type === 'Available');
 }
 
 /** The TTL controller deletes in the foreground, so a Job is last seen terminating. */

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ClusterStatusAggregate } from '../api/kinds.ts';
 import { compileJudge } from '../observe/expressions.ts';
+import { builtInVerdict, missing } from '../observe/verdict.ts';
 import { decide } from './decision.ts';
 import { clusterOperatorStatus, versionsOf } from './publishing.ts';
 
@@ -523,7 +524,8 @@ test.each([
   ['apps/v1', 'Deploymnet', 'did you mean Deployment?'],
   [FLUX.apiVersion, 'Kustomisation', 'did you mean Kustomization?'],
   [FLUX.apiVersion, 'kustomizations', 'did you mean Kustomization?'],
-  ['app/v1', 'Deployment', 'no CRD can add it'],
+  ['app/v1', 'Deployment', 'did you mean the API group apps?'],
+  ['app/v1', 'Widget', 'no CRD can add it'],
   [FLUX.apiVersion, 'Kustomization', 'All is well'],
   ['gateway.networking.k8s.io/v1', 'TCPRoute', 'All is well'],
 ])('with minCount 0, an absent %s %s says "%s"', (apiVersion, kind, message) => {
@@ -571,4 +573,38 @@ describe('a Job that has gone', () => {
     source.namespaces = ['other'];
     expect(at(1, []).Available).toBe(MISSING);
   });
+});
+
+describe("a release's Job that has gone", () => {
+  const RELEASE = { name: 'all', release: { kind: 'Helm', name: 'shop', namespace: 'shop' } };
+  const object = {
+    apiVersion: 'batch/v1',
+    kind: 'Job',
+    metadata: { name: 'a', namespace: 'shop' },
+  };
+  const listing = (member) => ({ is: 'listed', objects: [{ object, ...member }] });
+  const gone = (mayBeCleanedUp) =>
+    listing({ verdict: { faults: missing('gone') }, mayBeCleanedUp });
+  const here = (condition) =>
+    listing({
+      resource,
+      verdict: builtInVerdict({ ...object, status: saying(condition) } as any, true),
+    });
+
+  test.each([
+    [undefined, false, 'False SourceMissing'],
+    [undefined, true, 'True AsExpected'],
+    ['Complete=True', false, 'True AsExpected'],
+    ['Failed=True', true, 'False SourceMissing'],
+  ])('last seen %s, with a time to live of %s, gives %s', (condition, hasLifetime, Ready) => {
+    const at = history([RELEASE], AT_ONCE);
+    if (condition) at(0, here(condition));
+    at(1, gone(hasLifetime));
+    expect(at(2, gone(hasLifetime)).Ready).toBe(Ready);
+  });
+});
+
+test('a kind that no rule knows is still a mistake if its group has one that is nearly the same', () => {
+  const absent = { is: 'not-installed', message: 'absent', servedKinds: ['Widget'] };
+  expect(once({ kind: 'Widgte', minCount: 0 }, absent).message).toContain('did you mean Widget?');
 });

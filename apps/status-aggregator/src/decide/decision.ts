@@ -11,7 +11,7 @@ import {
 } from '@deckhands/kit';
 import { compareText, jsonEqual } from '@deckhands/kit/internal';
 import { CONDITIONS, type Aggregate, type SourceStatus, type WithoutSpec } from '../api/kinds.ts';
-import type { Observed, Pending } from '../observe/observed.ts';
+import type { Evidence, Observed } from '../observe/observed.ts';
 import { sourceHealth, type SourceHealth } from './source-health.ts';
 import { storedProblems } from './status-size.ts';
 
@@ -26,11 +26,18 @@ export interface Decision {
   readonly relatedObjects: RelatedObject[] | undefined;
   /** The times at which this will change even if no object does. */
   readonly deadlines: readonly number[];
-  /** Why some sources have yet to answer. They count as Unknown. */
+  /** Why some sources have yet to give their whole answer. */
   readonly pending: readonly Pending[];
 }
 
-const SUSPENDED = { reason: 'Suspended', message: 'spec.suspend is set' };
+/**
+ * What will pass by itself: a watch has yet to sync, CEL has yet to reach every object, or the pods
+ * that may explain a fault have yet to be listed.
+ */
+export type Pending = 'not-synced' | 'unfinished' | 'unexplained';
+
+/** Why a suspended aggregate has no verdict. */
+export const SUSPENDED = { reason: 'Suspended', message: 'spec.suspend is set' };
 
 /** Decides an aggregate's status. The stored one is the only memory, so a restart changes nothing. */
 export function decide({ aggregate: stored, sources }: Observed, now: Date): Decision {
@@ -77,9 +84,7 @@ export function decide({ aggregate: stored, sources }: Observed, now: Date): Dec
     versions: isReady ? spec.versions : status?.versions,
     hasNewVersions: versionsDiffer && isReady && spec.versions !== undefined,
     relatedObjects: result.relatedObjects,
-    pending: sources
-      .map(({ evidence }) => evidence.is)
-      .filter((is) => is === 'not-synced' || is === 'unfinished'),
+    pending: sources.flatMap(({ evidence }) => pendingIn(evidence) ?? []),
     deadlines: [result.recheckAt, ...handlers.map(({ staleAt }) => staleAt)].filter(
       (time): time is number => Number.isFinite(time),
     ),
@@ -97,6 +102,12 @@ export function decideUnknown(
   });
   const { versions, relatedObjects } = stored.status ?? {};
   return { conditions, versions, relatedObjects, deadlines: [], pending: [] };
+}
+
+/** What a source is still waiting for, if anything. */
+export function pendingIn(evidence: Evidence): Pending | undefined {
+  if (evidence.is === 'not-synced' || evidence.is === 'unfinished') return evidence.is;
+  return 'awaitsCause' in evidence && evidence.awaitsCause ? 'unexplained' : undefined;
 }
 
 function whileUpgrading(condition: AggregatedCondition): AggregatedCondition {

@@ -1,8 +1,6 @@
 // From the faults of a source's objects to the problems of the source.
 import { fault, unknown } from '@deckhands/health';
 import {
-  kindOf,
-  listed,
   nameOf,
   scaled,
   TerminalError,
@@ -11,13 +9,11 @@ import {
   type AspectProblem,
   type Problem,
 } from '@deckhands/kit';
-import { kindText } from '@deckhands/kit/internal';
 import type { SourceSpec } from '../api/source.ts';
-import type { Fault } from '../observe/expressions.ts';
 import type { Evidence, Judged } from '../observe/observed.ts';
-import { cleanedUpJobs, type Completed } from './cleaned-up-jobs.ts';
-import { whyMisspelt } from './misspelt-kind.ts';
-import { relatedTo } from './related-objects.ts';
+import { missing, type Fault, type Verdict } from '../observe/verdict.ts';
+import { censusOf, type Census } from './census.ts';
+import type { Completed } from './cleaned-up-jobs.ts';
 
 /** A source as a handler for the kit's `aggregate`, with what status and `plan` say about it. */
 export interface SourceHealth extends HealthHandler {
@@ -53,14 +49,13 @@ export function sourceHealth(
   switch (evidence.is) {
     case 'disabled':
       return { ...handler, check: () => ({}) };
-    case 'not-installed': {
-      const mistake = whyMisspelt(kindOf(source));
-      const message = mistake ? `${evidence.message}; ${mistake}` : evidence.message;
-      const problems = source.minCount === 0 && !mistake ? [] : missing(message);
-      return { ...handler, matched: 0, available: 0, check: () => ({ problems }) };
-    }
+    case 'not-installed':
     case 'read':
-      return { ...handler, ...healthOfObjects(source, evidence, clock, completed) };
+    case 'listed':
+      return {
+        ...handler,
+        ...healthOfObjects(source, censusOf(source, evidence, completed), clock),
+      };
     default:
       return { ...handler, check: () => ({ problems: unread(evidence) }) };
   }
@@ -80,26 +75,23 @@ function unread({ reason, message }: Problem): AspectProblem[] {
 
 function healthOfObjects(
   source: SourceSpec,
-  { resource, objects }: Extract<Evidence, { is: 'read' }>,
+  { matches, cleanedUp, shortage, completed, relatedObjects }: Census,
   clock: Clock,
-  stored: Completed,
 ): Omit<SourceHealth, 'name'> {
-  const { cleanedUp, completed } = cleanedUpJobs(source, objects, stored);
-  const matches = objects.filter(({ verdict }) => !verdict.isExcluded);
   const each = matches.map((judged) => problemsOf(source, judged, clock));
   const outages = each.map((own) => own.filter(({ type }) => type === 'Available'));
-  const matched = matches.length + cleanedUp.length;
-  const available = outages.filter((own) => own.length === 0).length + cleanedUp.length;
+  const matched = matches.length + cleanedUp;
+  const available = outages.filter((own) => own.length === 0).length + cleanedUp;
   const mayBeAvailable =
-    outages.filter((own) => own.every((one) => one.unknown)).length + cleanedUp.length;
+    outages.filter((own) => own.every((one) => one.unknown)).length + cleanedUp;
   const needed = scaled(source.minAvailable, matched);
   const bearsOnSource = (problem: AspectProblem): boolean =>
     problem.type !== 'Available' || (problem.unknown ? available : mayBeAvailable) < needed;
-  const found = new Set([...objects.map(({ object }) => object.metadata.name), ...cleanedUp]);
-  const problems = [...shortage(source, found, matched), ...each.flat().filter(bearsOnSource)];
+  const problems = [
+    ...(shortage ? missing(shortage.message) : []),
+    ...each.flat().filter(bearsOnSource),
+  ];
 
-  const keys = matches.map(({ object }) => object.metadata);
-  const relatedObjects = relatedTo(resource, keys);
   const staleAt = matches
     .map(({ verdict }) => verdict.staleAt ?? Infinity)
     .reduce((soonest, time) => (time > clock.now ? Math.min(soonest, time) : soonest), Infinity);
@@ -122,13 +114,13 @@ function problemsOf(
   { object, verdict }: Judged,
   clock: Clock,
 ): AspectProblem[] {
-  const isStale = verdict.staleAt !== undefined && verdict.staleAt <= clock.now;
-  const faults = isStale ? [...verdict.faults, ...tooOld(source)] : verdict.faults;
-  const problems = faults.map(({ ifItLasts, inertiaMs, ...rest }) => ({
-    ...rest,
-    message: `${nameOf(object)}: ${rest.message}`,
-    inertiaMs: ifItLasts ? clock.degradedMs : inertiaMs,
-  }));
+  const problems = faultsAt(clock.now, source, verdict).map(
+    ({ ifItLasts, inertiaMs, ...rest }) => ({
+      ...rest,
+      message: `${nameOf(object)}: ${rest.message}`,
+      inertiaMs: ifItLasts ? clock.degradedMs : inertiaMs,
+    }),
+  );
   // A fault with a clock of its own may be reset or far off, so cannot stand in for an outage.
   const isExplained = (outage: AspectProblem): boolean =>
     problems.some(
@@ -146,33 +138,9 @@ function problemsOf(
   return [...problems, ...implied];
 }
 
-function tooOld({ maxAge }: SourceSpec): Fault[] {
-  const message = `its timestamp is more than ${maxAge?.after} old`;
-  return [unknown('Available', 'SourceStale', message), fault('Degraded', 'SourceStale', message)];
-}
-
-/** What is wrong with the number of objects, whatever their state. */
-function shortage(
-  source: SourceSpec,
-  found: ReadonlySet<string>,
-  matched: number,
-): AspectProblem[] {
-  const { names = [], minCount, minAvailable } = source;
-  const kind = kindText(kindOf(source));
-  const absent = names.filter((name) => !found.has(name));
-  const isShort = matched < (minCount ?? 1);
-  if (absent.length > 0 && (isShort || minCount === undefined)) {
-    return missing(`found no ${kind} named ${listed(absent)}`);
-  }
-  if (isShort) return missing(`found ${matched} ${kind}, and needs ${minCount ?? 1}`);
-  const needed = scaled(minAvailable, matched);
-  if (matched === 0 || matched >= needed) return [];
-  return missing(`found ${matched} ${kind}, and needs ${needed} available`);
-}
-
-function missing(message: string): AspectProblem[] {
-  return [
-    { type: 'Available', reason: 'SourceMissing', message },
-    { type: 'Degraded', reason: 'SourceMissing', message },
-  ];
+/** An object's faults, with that of having passed its source's `maxAge`. */
+export function faultsAt(now: number, { maxAge }: SourceSpec, verdict: Verdict): readonly Fault[] {
+  if (verdict.staleAt === undefined || verdict.staleAt > now) return verdict.faults;
+  const why = ['SourceStale', `its timestamp is more than ${maxAge?.after} old`] as const;
+  return [...verdict.faults, unknown('Available', ...why), fault('Degraded', ...why)];
 }

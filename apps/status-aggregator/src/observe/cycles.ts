@@ -1,6 +1,5 @@
 // An aggregate that depends on itself would keep a failure alive, and its message would grow.
 import {
-  kindOf,
   nameOf,
   TerminalError,
   view,
@@ -15,7 +14,7 @@ import {
   StatusAggregate,
   type Aggregate,
 } from '../api/kinds.ts';
-import type { SourceSpec } from '../api/source.ts';
+import { kindIn, type SourceSpec } from '../api/source.ts';
 import { ClusterOperators } from './cluster-operators.ts';
 
 const LINKS = new Set([StatusAggregate, ClusterStatusAggregate, ClusterOperator].map(kindKey));
@@ -30,7 +29,7 @@ function sourcesOnly({ spec }: Frozen<Aggregate>): Pick<Dependent, 'sources'> {
 /** A source that chooses namespaces for a cluster-scoped kind is refused, so passes nothing on. */
 function mayLeadBack(source: Frozen<SourceSpec>): boolean {
   const { disabled, namespaces, namespaceSelector } = source;
-  return !disabled && !namespaces && !namespaceSelector && LINKS.has(kindKey(kindOf(source)));
+  return !disabled && !namespaces && !namespaceSelector && LINKS.has(kindKey(kindIn(source)));
 }
 
 /** What each StatusAggregate depends on. */
@@ -59,7 +58,7 @@ export function refuseCycle(reads: Reads, aggregate: Identity, source: SourceSpe
 }
 
 function dependencies(reads: Reads, { metadata }: Identity, link: Frozen<SourceSpec>): Dependent[] {
-  const kind = kindKey(kindOf(link));
+  const kind = kindKey(kindIn(link));
   const query = { namespace: metadata.namespace, names: link.names, selector: link.selector };
   // A StatusAggregate reads nothing but its namespace, so no cycle passes through both kinds.
   const peers = query.namespace === undefined ? ClusterDependents : LocalDependents;

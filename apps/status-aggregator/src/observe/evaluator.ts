@@ -1,9 +1,10 @@
 // Runs sources' own CEL a slice at a time, so that a costly aggregate cannot hold a worker.
-import { messageOf, type Context, type Identity, type Resource } from '@deckhands/kit';
+import { messageOf, type Context, type Identity } from '@deckhands/kit';
 import { jsonEqual } from '@deckhands/kit/internal';
 import type { SourceSpec } from '../api/source.ts';
-import { compileJudge, unjudged, type Judge, type Verdict } from './expressions.ts';
-import type { Evidence, Judged } from './observed.ts';
+import type { Judge } from './expressions.ts';
+import type { Evidence, Judged, Selected } from './observed.ts';
+import { unjudged, type Verdict } from './verdict.ts';
 import { judgements } from './views.ts';
 
 const SLICE_MS = 100;
@@ -19,14 +20,13 @@ const UNFINISHED: Evidence = {
 };
 
 /** A source's objects, before its expressions have run on them. */
-export interface Unjudged {
+export interface Unjudged extends Pick<Selected, 'resource' | 'nearMisses'> {
   readonly is: 'unjudged';
-  readonly resource: Resource;
   readonly objects: readonly Identity[];
 }
 
 /** The work that earlier runs have done for one generation of an aggregate, by source. */
-interface Progress {
+export interface Progress {
   generation?: number | undefined;
   readonly sources: Map<string, Compiled | Evidence>;
 }
@@ -34,6 +34,11 @@ interface Progress {
 interface Compiled {
   readonly judge: Judge;
   byUid: Map<string, Judged | undefined>;
+}
+
+/** Whether a source needs more than the built-in rules. */
+export function hasExpressions({ filter, rules, maxAge }: SourceSpec): boolean {
+  return [filter, rules, maxAge].some((field) => field !== undefined);
 }
 
 /** No work done yet. */
@@ -60,11 +65,14 @@ export class Evaluator {
   }
 
   /** Judges the objects that have changed, for as long as the slice lasts. */
-  async judge(source: SourceSpec, { resource, objects }: Unjudged): Promise<Evidence> {
+  async judge(source: SourceSpec, { resource, objects, nearMisses }: Unjudged): Promise<Evidence> {
     const expectsStatus = resource.subresources.includes('status');
     const key = `${source.name} ${expectsStatus}`;
+    // CEL takes a while to load, and most checks have none.
+    const { compileJudge } = await import('./expressions.ts');
     const compiled =
-      this.#sources.get(key) ?? (await this.#step(() => compile(source, expectsStatus)));
+      this.#sources.get(key) ??
+      (await this.#step(() => compile(() => compileJudge(source, expectsStatus))));
     if (!compiled) return UNFINISHED;
     this.#sources.set(key, compiled);
     if ('is' in compiled) return compiled;
@@ -87,7 +95,7 @@ export class Evaluator {
       hasStopped ||= verdict.isTooCostly === true;
       judged.push({ object, verdict });
     }
-    return { is: 'read', resource, objects: judged };
+    return { is: 'read', resource, objects: judged, nearMisses };
   }
 
   /** Only its own work counts, so that a busy process does not cut every slice short. */
@@ -101,9 +109,9 @@ export class Evaluator {
   }
 }
 
-function compile(source: SourceSpec, expectsStatus: boolean): Compiled | Evidence {
+function compile(makeJudge: () => Judge): Compiled | Evidence {
   try {
-    return { judge: compileJudge(source, expectsStatus), byUid: new Map() };
+    return { judge: makeJudge(), byUid: new Map() };
   } catch (error) {
     return { is: 'unreadable', reason: 'InvalidExpression', message: messageOf(error) };
   }

@@ -1,7 +1,8 @@
 // Judgement by a source's own CEL: its filter, rules and maxAge.
 import { CelError, compile, onOneBudget, type Results } from '@deckhands/cel';
-import { fault, judge, judgeBy, unknown, type Fault as HealthFault } from '@deckhands/health';
-import { ASPECTS, inField, parseDuration, type Aspect, type Reference } from '@deckhands/kit';
+import { fault, judgeBy, unknown } from '@deckhands/health';
+import { inField, parseDuration, type Aspect, type Reference } from '@deckhands/kit';
+import { builtInVerdict, unjudged, type Fault, type Verdict } from './verdict.ts';
 
 /** What a source may add to the built-in rules, or put in their place. */
 export interface Expressions {
@@ -19,34 +20,8 @@ interface RuleSpec {
   readonly for?: string | undefined;
 }
 
-/** Something that is wrong with one object. A source's rule may give it an inertia of its own. */
-export type Fault = HealthFault & { readonly inertiaMs?: number | undefined };
-
-/** The health of one object. It does not depend on the time, so lasts as long as the object. */
-export interface Verdict {
-  readonly faults: readonly Fault[];
-  /** It has been told to rest. */
-  readonly suspended?: boolean | undefined;
-  /** The source's filter leaves it out. */
-  readonly isExcluded?: boolean;
-  /** When `maxAge` will have passed. */
-  readonly staleAt?: number | undefined;
-  /** An expression ran out of budget, as it probably would on the other objects. */
-  readonly isTooCostly?: boolean;
-}
-
 /** Judges the objects of one source. */
 export type Judge = (object: Reference) => Verdict;
-
-/** Whether a source needs more than the built-in rules. */
-export function hasExpressions({ filter, rules, maxAge }: Expressions): boolean {
-  return [filter, rules, maxAge].some((field) => field !== undefined);
-}
-
-/** Says nothing can be told about an object. */
-export function unjudged(reason: string, message: string): Fault[] {
-  return ASPECTS.map((type) => unknown(type, reason, message));
-}
 
 /** Compiles a source's expressions, or throws an `InvalidField` that names the bad one. */
 export function compileJudge(source: Expressions, expectsStatus: boolean): Judge {
@@ -55,20 +30,19 @@ export function compileJudge(source: Expressions, expectsStatus: boolean): Judge
   const lastSeen = maxAge && expression('maxAge.timestamp', maxAge.timestamp, 'timestamp');
   const healthOf: Judge = rules
     ? compileRules(rules, expectsStatus)
-    : (object) => judge(object, { expectsStatus });
+    : (object) => builtInVerdict(object, expectsStatus);
 
   const verdictOf: Judge = (object) => {
     const included = isIncluded?.(object) ?? true;
     if (included instanceof CelError) return { faults: unjudged(FAILED, included.message) };
     if (!included) return { faults: [], isExcluded: true };
-    const { faults, suspended } = healthOf(object);
+    const health = healthOf(object);
     const time = lastSeen?.(object);
     if (time instanceof CelError) {
-      return { faults: [...faults, unknown('Available', FAILED, time.message)], suspended };
+      return { ...health, faults: [...health.faults, unknown('Available', FAILED, time.message)] };
     }
     return {
-      faults,
-      suspended,
+      ...health,
       staleAt: time && maxAge && time.getTime() + parseDuration(maxAge.after),
     };
   };

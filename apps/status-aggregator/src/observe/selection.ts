@@ -3,7 +3,6 @@ import {
   chosenNamespaces,
   TerminalError,
   type Identity,
-  type Key,
   type Reader,
   type View,
 } from '@deckhands/kit';
@@ -13,16 +12,18 @@ import type { SourceSpec } from '../api/source.ts';
 /** With more namespaces than this, one read of the cluster costs less than one of each. */
 const MAX_READS = 10;
 
-/** The objects that a source selects, before its filter. */
+const ONLY_CLUSTER_KIND = 'only a ClusterStatusAggregate can read it';
+
+/** The objects that a source selects, before its filter. `own` is a StatusAggregate's namespace. */
 export async function select<S extends Identity>(
   reader: Reader,
-  { namespace: own }: Key,
-  source: SourceSpec,
+  own: string | undefined,
+  source: Pick<SourceSpec, 'names' | 'selector' | 'namespaces' | 'namespaceSelector'>,
   view: View<S>,
 ): Promise<S[]> {
   const namespaces = own === undefined ? await chosenNamespaces(reader, source) : [own];
   if (namespaces && !(await reader.resource(view.kind)).namespaced) {
-    const remedy = own ? 'only a ClusterStatusAggregate can read it' : 'it has no namespaces';
+    const remedy = own ? ONLY_CLUSTER_KIND : 'it has no namespaces';
     throw new TerminalError('OutOfScope', `${kindText(view.kind)} is cluster-scoped, so ${remedy}`);
   }
   const namespace = namespaces && namespaces.length <= MAX_READS ? namespaces : undefined;
@@ -30,4 +31,11 @@ export async function select<S extends Identity>(
   const found = await reader.list(view, { namespace, names, selector });
   const chosen = namespaces && new Set<string | undefined>(namespaces);
   return found.filter(({ metadata }) => chosen?.has(metadata.namespace) ?? true);
+}
+
+/** Throws if a release leads a StatusAggregate out of its own namespace. */
+export function confine(own: string | undefined, namespace: string | undefined): void {
+  if (own === undefined || own === namespace) return;
+  const where = namespace === undefined ? 'cluster-scoped' : 'in another namespace';
+  throw new TerminalError('OutOfScope', `is ${where}, so ${ONLY_CLUSTER_KIND}`);
 }

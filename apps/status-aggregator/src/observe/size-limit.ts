@@ -3,7 +3,8 @@ import { listAt } from '@deckhands/kit';
 import type { SourceSpec } from '../api/source.ts';
 import type { Evidence } from './observed.ts';
 
-const MAX_CHECKS = 25_000;
+/** The most objects in an aggregate, counting each once for every rule. */
+export const MAX_CHECKS = 25_000;
 
 /** What a source that is too large shows. */
 export const TOO_MANY: Evidence = {

@@ -1,79 +1,132 @@
 // Reads an aggregate's sources, each of which may fail alone.
 import {
-  InvalidSelector,
   isNotInstalled,
+  KindNotServed,
   kindOf,
-  messageOf,
-  textAt,
+  TerminalError,
+  valueAt,
+  type Identity,
   type Reader,
   type Reads,
+  type View,
 } from '@deckhands/kit';
 import { isNotSynced } from '@deckhands/kit/internal';
 import type { Aggregate } from '../api/kinds.ts';
-import type { SourceSpec } from '../api/source.ts';
+import { kindIn, mistakeIn, type SourceSpec } from '../api/source.ts';
+import { problemOf, type Access } from './access.ts';
 import { refuseCycle } from './cycles.ts';
-import type { Evaluator, Unjudged } from './evaluator.ts';
-import { hasExpressions } from './expressions.ts';
-import type { Evidence, Observed } from './observed.ts';
+import { hasExpressions, type Evaluator, type Unjudged } from './evaluator.ts';
+import { namesOf, nearMiss } from './near-miss.ts';
+import type { Evidence, Observed, Selected } from './observed.ts';
+import { withCauses } from './pods.ts';
+import { readRelease } from './releases.ts';
 import { select } from './selection.ts';
 import { TOO_MANY, tooLarge } from './size-limit.ts';
 import { judgedView, readableView } from './views.ts';
 
+/** What it takes to read sources, besides a reader. */
+export interface Tools {
+  readonly cel: Evaluator;
+  readonly access: Access;
+}
+
 type Found = Evidence | Unjudged;
 
 /** What each source shows, or why it shows nothing. */
-export function observe(reads: Reads, draft: Aggregate, cel: Evaluator): Promise<Observed> {
+export function observe(reads: Reads, draft: Aggregate, tools: Tools): Promise<Observed> {
   const aggregate = { ...draft, status: { ...draft.status } };
-  return observeEach(aggregate, cel, async (source) => {
-    refuseCycle(reads, aggregate, source);
-    return read(reads, aggregate, source);
-  });
+  return observeWith(reads, aggregate, tools, (source) => refuseCycle(reads, aggregate, source));
 }
 
 /** The same, with the sources that bear on `Ready` read again. */
-export function observeAgain(reader: Reader, last: Observed, cel: Evaluator): Promise<Observed> {
-  return observeEach(last.aggregate, cel, async (source, index) => {
-    const kept = source.impact === 'Informational' ? last.sources[index] : undefined;
-    return kept?.evidence ?? read(reader, last.aggregate, source);
-  });
+export function observeAgain(reader: Reader, last: Observed, tools: Tools): Promise<Observed> {
+  return observeWith(reader, last.aggregate, tools, (source, index) =>
+    source.impact === 'Informational' ? last.sources[index]?.evidence : undefined,
+  );
 }
 
-/** Reads side by side. CEL runs only once every source has been counted. */
-async function observeEach(
+/**
+ * Reads side by side, except what `known` answers for or refuses. CEL runs only once every source
+ * has been counted.
+ */
+export async function observeWith(
+  reader: Reader,
   aggregate: Aggregate,
-  cel: Evaluator,
-  readOne: (source: SourceSpec, index: number) => Promise<Found>,
+  { cel, access }: Tools,
+  known?: (source: SourceSpec, index: number) => Evidence | void,
 ): Promise<Observed> {
+  const failed = (error: unknown): Evidence => failure(error, access);
+  const find = async (source: SourceSpec, index: number): Promise<Found> =>
+    known?.(source, index) ?? read(reader, aggregate, source, access);
   const selections = await Promise.all(
     (aggregate.spec.suspend ? [] : aggregate.spec.sources).map(async (source, index) => {
-      return { source, evidence: await readOne(source, index).catch(failure) };
+      return { source, evidence: await find(source, index).catch(failed) };
     }),
   );
   const refused = tooLarge(selections).map(({ source }) => source);
   const sources = [];
-  for (const { source, evidence: selected } of selections) {
-    const found = refused.includes(source) ? TOO_MANY : selected;
-    const evidence = found.is === 'unjudged' ? cel.judge(source, found).catch(failure) : found;
-    sources.push({ source, evidence: await evidence });
+  for (const { source, evidence } of selections) {
+    const found = refused.includes(source) ? TOO_MANY : evidence;
+    const judged = found.is === 'unjudged' ? await cel.judge(source, found).catch(failed) : found;
+    sources.push({ source, evidence: await explained(reader, judged) });
   }
   return { aggregate, sources };
 }
 
-async function read(reader: Reader, { metadata }: Aggregate, source: SourceSpec): Promise<Found> {
+async function read(
+  reader: Reader,
+  aggregate: Aggregate,
+  source: SourceSpec,
+  access: Access,
+): Promise<Found> {
+  const mistake = mistakeIn(source);
+  if (mistake) throw new TerminalError('InvalidSpec', mistake);
   if (source.disabled) return { is: 'disabled' };
-  const resource = await reader.resource(kindOf(source));
+  const own = aggregate.metadata.namespace;
+  if (source.release) return readRelease(reader, { own, access }, source.release, aggregate);
+  const resource = await reader.resource(kindIn(source));
   if (hasExpressions(source)) {
-    const objects = await select(reader, metadata, source, readableView(kindOf(resource)));
-    return { is: 'unjudged', resource, objects };
+    const view = readableView(kindOf(resource));
+    return { is: 'unjudged', resource, ...(await selected(reader, own, source, view)) };
   }
-  const verdicts = await select(reader, metadata, source, judgedView(resource));
-  return { is: 'read', resource, objects: verdicts.map((object) => ({ object, verdict: object })) };
+  const { objects, nearMisses } = await selected(reader, own, source, judgedView(resource));
+  const judged = objects.map((object) => ({ object, verdict: object }));
+  return { is: 'read', resource, objects: judged, nearMisses };
 }
 
-function failure(error: unknown): Evidence {
-  const message = messageOf(error);
+/** The rest of the kind is read only if a name that must be there is not. */
+async function selected<S extends Identity>(
+  reader: Reader,
+  own: string | undefined,
+  source: SourceSpec,
+  view: View<S>,
+): Promise<{ objects: S[] } & Pick<Selected, 'nearMisses'>> {
+  const objects = await select(reader, own, source, view);
+  const { names = [], minCount = Infinity } = source;
+  const found = namesOf(objects);
+  const absent = names.filter((name) => !found.includes(name));
+  if (absent.length === 0 || objects.length >= minCount) return { objects };
+  const all = await select(reader, own, { ...source, names: undefined }, view);
+  const others = namesOf(all).filter((name) => !names.includes(name));
+  const pairs = absent.flatMap((name) => {
+    const meant = nearMiss(name, others);
+    return meant ? [[name, meant] as const] : [];
+  });
+  return { objects, nearMisses: new Map(pairs) };
+}
+
+/** Evidence whose workloads name the pods that are to blame. */
+export async function explained(reader: Reader, evidence: Evidence): Promise<Evidence> {
+  if (evidence.is !== 'read' && evidence.is !== 'listed') return evidence;
+  if (evidence.awaitsCause !== undefined) return evidence;
+  return { ...evidence, ...(await withCauses(reader, evidence.objects)) };
+}
+
+function failure(error: unknown, access: Access): Evidence {
+  const { reason, message } = problemOf(error, access);
   if (isNotSynced(error)) return { is: 'not-synced', reason: 'NotJudged', message };
-  const reason = error instanceof InvalidSelector ? 'InvalidSelector' : textAt(error, ['reason']);
-  const is = isNotInstalled(error) ? 'not-installed' : 'unreadable';
-  return { is, reason: reason || 'CheckFailed', message };
+  if (!isNotInstalled(error)) return { is: 'unreadable', reason, message };
+  const cause = valueAt(error, ['cause']);
+  const servedKinds = cause instanceof KindNotServed ? cause.servedKinds : [];
+  return { is: 'not-installed', reason, message, servedKinds };
 }

@@ -1,5 +1,4 @@
 // What is kept of the objects that sources select.
-import { judge } from '@deckhands/health';
 import {
   counter,
   kindOf,
@@ -14,7 +13,7 @@ import {
   type View,
 } from '@deckhands/kit';
 import { kindText } from '@deckhands/kit/internal';
-import type { Verdict } from './expressions.ts';
+import { builtInVerdict, type Verdict } from './verdict.ts';
 
 /** Counts the work that the cache is there to save. */
 export const judgements = counter({
@@ -47,8 +46,7 @@ const judgedIfAny = judging(false);
 function judging(expectsStatus: boolean): (object: Frozen<KubeObject>) => Verdict {
   return (object) => {
     judgements.inc({ by: 'built-in' });
-    const { faults, suspended } = judge(object, { expectsStatus });
-    return { faults, suspended };
+    return builtInVerdict(object, expectsStatus);
   };
 }
 

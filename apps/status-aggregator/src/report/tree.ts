@@ -1,8 +1,7 @@
 // What `plan` prints for an aggregate.
-import { kindOf } from '@deckhands/kit';
 import { ensure, kindText, treeLines, type Tree } from '@deckhands/kit/internal';
 import type { Aggregate, SourceStatus } from '../api/kinds.ts';
-import type { SourceSpec } from '../api/source.ts';
+import { kindIn, type SourceSpec } from '../api/source.ts';
 import type { Decision } from '../decide/decision.ts';
 
 /** The conditions, under them each source, and under that its problems and their culprits. */
@@ -24,8 +23,10 @@ function sourceBranch(source: SourceSpec, sourceStatus: SourceStatus | undefined
     const effect = `${type}=${status} ${reason}${state === 'Active' ? '' : ` (${state})`}`;
     ensure(effectsByMessage, message, () => []).push(effect);
   }
+  const { release } = source;
+  const what = release ? `${release.kind} ${release.name}` : kindText(kindIn(source));
   return {
-    label: `${source.name} (${kindText(kindOf(source))}, ${source.impact}): ${count}${resting}`,
+    label: `${source.name} (${what}, ${source.impact}): ${count}${resting}`,
     children: [...effectsByMessage].map(([message, effects]) => ({
       label: effects.join(', '),
       children: message.split('; ').map((label) => ({ label })),

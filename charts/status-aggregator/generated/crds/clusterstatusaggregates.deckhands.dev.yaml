@@ -138,13 +138,19 @@ spec:
                     type: object
                     required:
                       - name
-                      - apiVersion
-                      - kind
                     x-kubernetes-validations:
-                      - rule: "!(has(self.names) && has(self.selector))"
+                      - rule: has(self.release) || (has(self.apiVersion) && has(self.kind))
+                        message: give apiVersion and kind, or release
+                      - rule: "!(has(self.names) && (has(self.selector)))"
                         message: give names or selector, not both
-                      - rule: "!(has(self.namespaces) && has(self.namespaceSelector))"
+                      - rule: "!(has(self.release) && (has(self.apiVersion) || has(self.kind) || has(self.names) ||
+                          has(self.selector) || has(self.filter) || has(self.rules) ||
+                          has(self.maxAge)))"
+                        message: a release takes no apiVersion, kind, names, selector, filter, rules or maxAge
+                      - rule: "!(has(self.namespaces) && (has(self.namespaceSelector)))"
                         message: give namespaces or namespaceSelector, not both
+                      - rule: "!(has(self.release) && (has(self.namespaces) || has(self.namespaceSelector)))"
+                        message: a release is found by release.namespace
                     properties:
                       name:
                         type: string
@@ -152,15 +158,15 @@ spec:
                         pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                         description: Names the source in messages, status and metrics.
                       apiVersion:
+                        description: The group and version, such as apps/v1.
                         type: string
                         maxLength: 317
                         pattern: ^([a-z0-9][-a-z0-9.]*\/)?[a-z][-a-z0-9]*$
-                        description: The group and version, such as apps/v1.
                       kind:
+                        description: The kind, such as Deployment.
                         type: string
                         maxLength: 63
                         pattern: ^[A-Za-z][-A-Za-z0-9]*$
-                        description: The kind, such as Deployment.
                       names:
                         description: The objects, by name.
                         minItems: 1
@@ -319,6 +325,40 @@ spec:
                       disabled:
                         description: Ignores the source. A True Available then has the reason OperatorDisabledByAdmin.
                         type: boolean
+                      release:
+                        description: Every object that a release lists, in place of apiVersion and kind.
+                        type: object
+                        required:
+                          - kind
+                          - name
+                          - namespace
+                        properties:
+                          kind:
+                            type: string
+                            enum:
+                              - Helm
+                              - Kustomization
+                              - HelmRelease
+                              - Application
+                            description: Helm's own record, Flux's Kustomization or HelmRelease, or Argo CD's Application.
+                          name:
+                            type: string
+                            maxLength: 253
+                            pattern: ^[^/%]+$
+                            description: Its name.
+                          ignore:
+                            description: What not to read, as KIND or KIND/NAME, such as Secret or Ingress/web.
+                            maxItems: 100
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 317
+                              pattern: ^[A-Za-z][-A-Za-z0-9]*(\/[^/]+)?$
+                          namespace:
+                            type: string
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            description: Its namespace.
                       namespaces:
                         description: "Where to look, by name. Default: everywhere."
                         minItems: 1
@@ -485,6 +525,11 @@ spec:
                             description: The namespace and name of each.
                             items:
                               type: string
+                          failed:
+                            description: Those of a release that were seen to fail.
+                            type: array
+                            items:
+                              type: string
                       badSince:
                         description: When the oldest of its present problems began.
                         type: string
@@ -589,6 +634,7 @@ spec:
                         type: string
                         description: Its name, or empty for every object of the kind there.
           x-kubernetes-validations:
-            - rule: "!self.spec.sources.exists(s, s.kind == 'ClusterStatusAggregate' && s.apiVersion ==
-                'deckhands.dev/v1alpha1' && has(s.names) && self.metadata.name in s.names)"
+            - rule: "!self.spec.sources.exists(s, has(s.kind) && has(s.apiVersion) && s.kind ==
+                'ClusterStatusAggregate' && s.apiVersion == 'deckhands.dev/v1alpha1' && has(s.names)
+                && self.metadata.name in s.names)"
               message: an aggregate cannot be its own source

@@ -138,11 +138,15 @@ spec:
                     type: object
                     required:
                       - name
-                      - apiVersion
-                      - kind
                     x-kubernetes-validations:
-                      - rule: "!(has(self.names) && has(self.selector))"
+                      - rule: has(self.release) || (has(self.apiVersion) && has(self.kind))
+                        message: give apiVersion and kind, or release
+                      - rule: "!(has(self.names) && (has(self.selector)))"
                         message: give names or selector, not both
+                      - rule: "!(has(self.release) && (has(self.apiVersion) || has(self.kind) || has(self.names) ||
+                          has(self.selector) || has(self.filter) || has(self.rules) ||
+                          has(self.maxAge)))"
+                        message: a release takes no apiVersion, kind, names, selector, filter, rules or maxAge
                     properties:
                       name:
                         type: string
@@ -150,15 +154,15 @@ spec:
                         pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                         description: Names the source in messages, status and metrics.
                       apiVersion:
+                        description: The group and version, such as apps/v1.
                         type: string
                         maxLength: 317
                         pattern: ^([a-z0-9][-a-z0-9.]*\/)?[a-z][-a-z0-9]*$
-                        description: The group and version, such as apps/v1.
                       kind:
+                        description: The kind, such as Deployment.
                         type: string
                         maxLength: 63
                         pattern: ^[A-Za-z][-A-Za-z0-9]*$
-                        description: The kind, such as Deployment.
                       names:
                         description: The objects, by name.
                         minItems: 1
@@ -317,6 +321,34 @@ spec:
                       disabled:
                         description: Ignores the source. A True Available then has the reason OperatorDisabledByAdmin.
                         type: boolean
+                      release:
+                        description: Every object that a release lists, in place of apiVersion and kind.
+                        type: object
+                        required:
+                          - kind
+                          - name
+                        properties:
+                          kind:
+                            type: string
+                            enum:
+                              - Helm
+                              - Kustomization
+                              - HelmRelease
+                              - Application
+                            description: Helm's own record, Flux's Kustomization or HelmRelease, or Argo CD's Application.
+                          name:
+                            type: string
+                            maxLength: 253
+                            pattern: ^[^/%]+$
+                            description: Its name.
+                          ignore:
+                            description: What not to read, as KIND or KIND/NAME, such as Secret or Ingress/web.
+                            maxItems: 100
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 317
+                              pattern: ^[A-Za-z][-A-Za-z0-9]*(\/[^/]+)?$
             status:
               default: {}
               description: The observed state.
@@ -402,6 +434,11 @@ spec:
                           jobs:
                             type: array
                             description: The namespace and name of each.
+                            items:
+                              type: string
+                          failed:
+                            description: Those of a release that were seen to fail.
+                            type: array
                             items:
                               type: string
                       badSince:
@@ -508,6 +545,7 @@ spec:
                         type: string
                         description: Its name, or empty for every object of the kind there.
           x-kubernetes-validations:
-            - rule: "!self.spec.sources.exists(s, s.kind == 'StatusAggregate' && s.apiVersion ==
-                'deckhands.dev/v1alpha1' && has(s.names) && self.metadata.name in s.names)"
+            - rule: "!self.spec.sources.exists(s, has(s.kind) && has(s.apiVersion) && s.kind == 'StatusAggregate'
+                && s.apiVersion == 'deckhands.dev/v1alpha1' && has(s.names) && self.metadata.name in
+                s.names)"
               message: an aggregate cannot be its own source

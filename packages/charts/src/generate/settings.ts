@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import * as z from 'zod';
 import { Rule } from '../manifests.ts';
-import { inChart } from '../paths.ts';
+import { inChart, inRepository } from '../paths.ts';
 
 /** A value's JSON Schema, of which only these keywords matter to the generator. */
 export interface Schema {
@@ -27,6 +27,14 @@ const Preset = z.strictObject({
   clusterRules: z.array(Rule).optional(),
 });
 
+/** Resources, with spaces between them, by API group. */
+const Resources = z.record(z.string(), z.string()).optional();
+
+const ReadPresets = z.record(
+  z.string(),
+  z.strictObject({ description: z.string(), namespaced: Resources, cluster: Resources }),
+);
+
 const CommonSettings = z.strictObject({ definitions: Schemas, values: Schemas });
 
 const ChartSettings = z.strictObject({
@@ -40,6 +48,8 @@ const ChartSettings = z.strictObject({
   /** ClusterRoles with this label add to the operator's rights. */
   aggregationLabel: z.string().optional(),
   presets: z.record(z.string(), Preset).default({}),
+  /** A file in the repository with more presets, which only let the operator read. */
+  readPresets: z.string().optional(),
 });
 
 /** A chart's own settings. */
@@ -47,16 +57,35 @@ export type ChartSettings = z.infer<typeof ChartSettings>;
 
 /** The values that every chart has. */
 export function commonSettings(): z.infer<typeof CommonSettings> {
-  return read('common', CommonSettings);
+  return read(inChart('common', 'settings.yaml'), CommonSettings);
 }
 
 /** Reads and checks a chart's settings.yaml. */
 export function chartSettings(name: string): ChartSettings {
-  return read(name, ChartSettings);
+  const settings = read(inChart(name, 'settings.yaml'), ChartSettings);
+  const more = settings.readPresets ? read(inRepository(settings.readPresets), ReadPresets) : {};
+  for (const [preset, { description, namespaced, cluster }] of Object.entries(more)) {
+    settings.presets[preset] = {
+      description,
+      rules: toRead(namespaced),
+      clusterRules: toRead(cluster),
+    };
+  }
+  return settings;
 }
 
-function read<T>(chart: string, schema: z.ZodType<T>): T {
-  const file = inChart(chart, 'settings.yaml');
+function toRead(resources: z.infer<typeof Resources>): Rule[] | undefined {
+  return (
+    resources &&
+    Object.entries(resources).map(([group, words]) => ({
+      apiGroups: [group],
+      resources: words.split(' '),
+      verbs: ['get', 'list', 'watch'],
+    }))
+  );
+}
+
+function read<T>(file: string, schema: z.ZodType<T>): T {
   const { data, error } = schema.safeParse(parse(readFileSync(file, 'utf8')));
   if (error) throw new Error(`${file} is not valid:\n${z.prettifyError(error)}`);
   return data;

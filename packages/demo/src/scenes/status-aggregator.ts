@@ -22,6 +22,15 @@ export const statusAggregator: Scene = {
     );
     await stage.expectConditions(OPERATOR, 'Progressing True');
 
+    stage.say(
+      '`check` says so from a laptop, given only the manifests. It needs nothing installed.',
+    );
+    await stage.expectCommand(
+      `check -f ${stage.file('1-parts.yaml')}`,
+      1,
+      /registry +False +NoStatus/,
+    );
+
     stage.say('Both come up. Only now is the version published.');
     await report('3-all-well.status.yaml');
     await stage.expectConditions(OPERATOR, ...ALL_WELL);
@@ -36,9 +45,11 @@ export const statusAggregator: Scene = {
     stage.say('The credentials fail. The platform is still available, and the culprit is named.');
     await report('4-credentials-fail.status.yaml');
     await stage.expectConditions(OPERATOR, 'Available True', 'Degraded True CredentialsFailing');
+    await stage.expectCommand('check platform', 1, /registry +False +CredentialsFailing/);
 
-    stage.say('They recover.');
+    stage.say('They recover, and a gate on the aggregate passes.');
     await report('5-credentials-recover.status.yaml');
+    await stage.expectCommand('check platform --wait=30s', 0, /^Ready: 2 of 2/m);
     await stage.expectConditions(OPERATOR, ...ALL_WELL);
   },
 };

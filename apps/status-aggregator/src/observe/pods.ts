@@ -1,0 +1,52 @@
+// Pods are read only in the namespaces, and for the time, in which a workload is not ready.
+import { externalKind, settleEach, view, type LabelSelector, type Reader } from '@deckhands/kit';
+import { ensure, isNotSynced } from '@deckhands/kit/internal';
+import { explain, summaryOfPod } from './causes.ts';
+import type { Judged } from './observed.ts';
+
+const Pod = externalKind({ group: '', version: 'v1', kind: 'Pod', scope: 'Namespaced' });
+
+const MAX_NAMESPACES = 10;
+const MAX_WORKLOADS = 200;
+/** With more workloads than this, one read of their namespace costs less than one for each. */
+const MAX_SELECTORS = 5;
+
+/** Names the cause of each workload's faults. One whose pods cannot be read keeps its verdict. */
+export async function withCauses<J extends Judged>(
+  reader: Reader,
+  objects: readonly J[],
+): Promise<{ objects: readonly J[]; awaitsCause: boolean }> {
+  const byNamespace = new Map<string, J[]>();
+  for (const each of objects.filter(({ verdict }) => verdict.pods).slice(0, MAX_WORKLOADS)) {
+    ensure(byNamespace, each.object.metadata.namespace ?? '', () => []).push(each);
+  }
+  const reads = [...byNamespace]
+    .slice(0, MAX_NAMESPACES)
+    .flatMap(([namespace, workloads]) =>
+      workloads.length > MAX_SELECTORS
+        ? [{ namespace, workloads }]
+        : workloads.map((each) => ({ namespace, workloads: [each], ...each.verdict.pods })),
+    );
+  const explained = new Map<J, J>();
+  const results = await settleEach<Read<J>, void>(
+    reads,
+    async ({ namespace, workloads, selector }) => {
+      const pods = await reader.list(view(Pod, summaryOfPod, { namespace }), {
+        namespace,
+        selector,
+      });
+      const troubled = pods.filter(({ trouble }) => trouble);
+      for (const each of workloads) explained.set(each, explain(each, troubled));
+    },
+  );
+  return {
+    objects: objects.map((each) => explained.get(each) ?? each),
+    awaitsCause: results.some((result) => !result.ok && isNotSynced(result.error)),
+  };
+}
+
+interface Read<J> {
+  readonly namespace: string;
+  readonly workloads: readonly J[];
+  readonly selector?: LabelSelector;
+}
