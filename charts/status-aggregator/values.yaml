@@ -59,33 +59,33 @@ rbac:
     # Lets it read Flux's Kustomizations, HelmReleases, sources, image automation and notifications.
     flux: false
     # Lets it read Argo CD's Applications, ApplicationSets and AppProjects.
-    argoCd: false
+    argo-cd: false
     # Lets it read Argo Rollouts' rollouts, analyses and experiments.
-    argoRollouts: false
+    argo-rollouts: false
     # Lets it read Argo Workflows' workflows and their templates.
-    argoWorkflows: false
+    argo-workflows: false
     # Lets it read Flagger's canaries.
     flagger: false
     # Lets it read cert-manager's certificates, issuers and ACME orders.
-    certManager: false
+    cert-manager: false
     # Lets it read gateways, their classes and routes.
-    gatewayApi: false
+    gateway-api: false
     # Lets it read Crossplane's packages, compositions and definitions, but no provider's kinds.
     crossplane: false
     # Lets it read Cluster API's clusters, machines and kubeadm control planes.
-    clusterApi: false
+    cluster-api: false
     # Lets it read KEDA's scaled objects and jobs.
     keda: false
     # Lets it read Karpenter's node pools, claims and classes.
     karpenter: false
     # Lets it read External Secrets' stores and external secrets, but no Secret.
-    externalSecrets: false
+    external-secrets: false
     # Lets it read SealedSecrets, but no Secret.
-    sealedSecrets: false
+    sealed-secrets: false
     # Lets it read the Prometheus Operator's servers, monitors and rules.
-    prometheusOperator: false
+    prometheus-operator: false
     # Lets it read CloudNativePG's clusters, poolers, databases and backups.
-    cloudNativePg: false
+    cloudnative-pg: false
     # Lets it read Strimzi's Kafka clusters, connectors, topics and users.
     strimzi: false
     # Lets it read Knative's services, routes, brokers and triggers.
@@ -95,9 +95,9 @@ rbac:
     # Lets it read OLM's subscriptions, catalogs and installed operators.
     olm: false
     # Lets it read OpenShift's routes, builds, deployment configs, version and machine config pools.
-    openShift: false
+    openshift: false
     # Lets it read KubeVirt's virtual machines and data volumes.
-    kubeVirt: false
+    kubevirt: false
     # Lets it read Kyverno's policies.
     kyverno: false
     # Lets it read Elastic's clusters, Kibanas and agents.
@@ -105,9 +105,9 @@ rbac:
     # Lets it read Rook's Ceph clusters, pools, file systems and object stores.
     rook: false
     # Lets it read RabbitMQ's clusters and their topology.
-    rabbitMq: false
+    rabbitmq: false
     # Lets it read Open Cluster Management's clusters, add-ons, placements and policies.
-    openClusterManagement: false
+    open-cluster-management: false
   # Role rules for more kinds. With watchNamespaces, they hold only there.
   extraRules: []
   # Rules that hold everywhere. With watchNamespaces, cluster-scoped kinds go here.

@@ -43,7 +43,7 @@ const run = (...args: Parameters<typeof launch>) => launch(...args).ended;
 /** The exit code, the verdict, and a line for each object. */
 async function check(args: string, input?: string, kubeconfig?: string) {
   const { code, stdout, output } = await run(`${args} -o json`, input, kubeconfig);
-  expect(stdout, output).not.toBe('');
+  if (stdout === '') throw new Error(output);
   const { ready, objects } = JSON.parse(stdout);
   const lines = objects.map((it) => `${it.kind}/${it.name} ${it.ready} ${it.reason}`);
   return { code, ready, lines: lines.toSorted(), objects };
@@ -94,6 +94,22 @@ describe.concurrent('check -f', () => {
       code: 1,
       output: expect.stringContaining('spec.sources[0]: give apiVersion and kind, or release'),
     });
+  });
+
+  test('does not pass on a watch that has yet to show a failure', async ({ onTestFinished }) => {
+    const namespace = await cluster.createNamespace();
+    const web = await createDeployment({ name: 'web', namespace });
+    const proxy = await startProxy(cluster);
+    onTestFinished(() => proxy.stop());
+    proxy.holdEvents({ path: '/deployments' });
+    const input = yamlOf([deployment('web'), configMap('a')]);
+    const { child } = launch(`-f - -n ${namespace} --wait`, input, proxy.kubeconfig);
+    onTestFinished(() => child.signal('SIGKILL'));
+    await child.waitUntil('both watches', () => proxy.matching({ watch: true }).length > 1);
+    await setStatus(web, settled(0));
+    await client.create(configMap('a', { namespace }));
+    await child.waitForOutput('waiting for Deployment');
+    expect(child.stdout).toBe('');
   });
 
   test('needs rights in one namespace, and without them has no verdict to wait for', async () => {
@@ -216,12 +232,20 @@ describe.concurrent('check --helm-release', () => {
 
 describe.concurrent('with no kubeconfig', () => {
   test('--offline judges a List as it is given', async () => {
-    const items = [{ ...deployment('web'), status: settled(2) }, configMap('a')];
+    const items = [
+      { ...deployment('web'), status: settled(2) },
+      configMap('a'),
+      { apiVersion: 'v1', kind: 'Secret' },
+    ];
     expect(
       await check('--offline -f -', JSON.stringify({ apiVersion: 'v1', kind: 'List', items }), ''),
     ).toMatchObject({
       code: 1,
-      lines: ['ConfigMap/a True AsExpected', 'Deployment/web False PodsUnavailable'],
+      lines: [
+        'ConfigMap/a True AsExpected',
+        'Deployment/web False PodsUnavailable',
+        'Secret/ True AsExpected',
+      ],
     });
   });
 

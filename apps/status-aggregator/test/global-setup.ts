@@ -17,7 +17,7 @@ const values = {
   crds: { install: false },
   helmNamespaces: ['default'],
   rbac: {
-    presets: { workloads: true, cluster: true, flux: true, argoCd: true },
+    presets: { workloads: true, cluster: true, flux: true },
     extraRules: [
       reading('', 'secrets', 'configmaps'),
       reading('cloudcredential.openshift.io', 'credentialsrequests'),

@@ -53,7 +53,7 @@ export async function helmInstall(namespace: string, name: string, objects: obje
       ],
       { env: { KUBECONFIG: cluster.kubeconfig, HOME: home } },
     );
-    expect((await helm.exited).code, helm.output).toBe(code);
+    expect({ ...(await helm.exited), output: helm.output }).toMatchObject({ code });
   } finally {
     rmSync(home, { recursive: true });
   }

@@ -349,7 +349,7 @@ presets:
             - get
             - list
             - watch
-  argoCd:
+  argo-cd:
     - namespacesFrom: watchNamespaces
       rules:
         - apiGroups:
@@ -362,7 +362,7 @@ presets:
             - get
             - list
             - watch
-  argoRollouts:
+  argo-rollouts:
     - namespacesFrom: watchNamespaces
       rules:
         - apiGroups:
@@ -385,7 +385,7 @@ presets:
             - get
             - list
             - watch
-  argoWorkflows:
+  argo-workflows:
     - namespacesFrom: watchNamespaces
       rules:
         - apiGroups:
@@ -420,7 +420,7 @@ presets:
             - get
             - list
             - watch
-  certManager:
+  cert-manager:
     - namespacesFrom: watchNamespaces
       rules:
         - apiGroups:
@@ -451,7 +451,7 @@ presets:
             - get
             - list
             - watch
-  gatewayApi:
+  gateway-api:
     - namespacesFrom: watchNamespaces
       rules:
         - apiGroups:
@@ -504,7 +504,7 @@ presets:
             - get
             - list
             - watch
-  clusterApi:
+  cluster-api:
     - namespacesFrom: watchNamespaces
       rules:
         - apiGroups:
@@ -586,7 +586,7 @@ presets:
             - get
             - list
             - watch
-  externalSecrets:
+  external-secrets:
     - namespacesFrom: watchNamespaces
       rules:
         - apiGroups:
@@ -609,7 +609,7 @@ presets:
             - get
             - list
             - watch
-  sealedSecrets:
+  sealed-secrets:
     - namespacesFrom: watchNamespaces
       rules:
         - apiGroups:
@@ -620,7 +620,7 @@ presets:
             - get
             - list
             - watch
-  prometheusOperator:
+  prometheus-operator:
     - namespacesFrom: watchNamespaces
       rules:
         - apiGroups:
@@ -640,7 +640,7 @@ presets:
             - get
             - list
             - watch
-  cloudNativePg:
+  cloudnative-pg:
     - namespacesFrom: watchNamespaces
       rules:
         - apiGroups:
@@ -758,7 +758,7 @@ presets:
             - get
             - list
             - watch
-  openShift:
+  openshift:
     - namespacesFrom: watchNamespaces
       rules:
         - apiGroups:
@@ -819,7 +819,7 @@ presets:
             - get
             - list
             - watch
-  kubeVirt:
+  kubevirt:
     - namespacesFrom: watchNamespaces
       rules:
         - apiGroups:
@@ -941,7 +941,7 @@ presets:
             - get
             - list
             - watch
-  rabbitMq:
+  rabbitmq:
     - namespacesFrom: watchNamespaces
       rules:
         - apiGroups:
@@ -961,7 +961,7 @@ presets:
             - get
             - list
             - watch
-  openClusterManagement:
+  open-cluster-management:
     - namespacesFrom: watchNamespaces
       rules:
         - apiGroups:

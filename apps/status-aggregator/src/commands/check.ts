@@ -57,20 +57,20 @@ export const check = command({
     if (offline && (files.length === 0 || wait !== undefined)) {
       throw new UsageError('--offline needs -f FILE, and cannot --wait');
     }
-    const given = files.length > 0 ? await ctx.readObjects(files) : [];
+    const given = files.length > 0 ? await ctx.readObjects(files, { allowsUnnamed: offline }) : [];
     const objects = given.filter((object) => !isIgnored(ignore, entryFor(object)));
     if (objects.length === 0 && given.length > 0) throw new Error(NOTHING_LEFT);
     if (offline) return finding(judgeOffline(objects));
 
     const cluster = await ctx.connect();
-    const setting = { asKind: ctx.asKind, namespace: cluster.namespace, ignore };
+    const setting = { asKind: ctx.asKind.bind(ctx), namespace: cluster.namespace, ignore };
     const target =
       name !== undefined
         ? named(name, setting)
         : release !== undefined
           ? released('Helm', release, setting)
           : inFiles(objects, setting);
-    return finding(await follow(cluster, target, wait, ctx.progress));
+    return finding(await follow(cluster, target, wait, (line) => ctx.progress(line)));
   },
   print,
 });
@@ -103,7 +103,12 @@ async function follow(
     say(error.message);
   });
   if (first && until(first)) return first;
-  const last = await cluster.observe(pass, { watch: 'lists', wait: { timeoutMs, until } });
+  // A watch may lag, so only the server itself can open the gate.
+  const confirmed = async (reader: Reader): Promise<Row[]> => {
+    const rows = await pass(reader);
+    return readyOf(rows) === 'True' ? pass(reader.live) : rows;
+  };
+  const last = await cluster.observe(confirmed, { watch: 'lists', wait: { timeoutMs, until } });
   if (readyOf(last) !== 'True' && !lastingFailure(last)) say('The time to wait is up');
   return last;
 }

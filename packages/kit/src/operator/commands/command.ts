@@ -6,7 +6,7 @@ import { flagValues, type Flag, type Flags, type FlagValues, type GivenFlags } f
 import { checkScope, connectOperator, type Program, type ReadingSettings } from '../program.ts';
 import { asKind } from './as-kind.ts';
 import { OpenCluster, type ClusterReader } from './cluster-reader.ts';
-import { readObjects, type FileObject } from './object-files.ts';
+import { readObjects, type FileObject, type FileOptions } from './object-files.ts';
 import { oneLine, type Block } from './output.ts';
 
 /** Positional arguments, by name and in order. Only the last may be repeatable. */
@@ -21,7 +21,7 @@ export interface CommandContext<A extends Arguments, F extends Flags> {
   /** Finds the user's credentials. A command that never calls it needs none. */
   connect(): Promise<ClusterReader>;
   /** The objects in YAML or JSON files, where `-` is standard input. A file with none is an error. */
-  readObjects(files: string | readonly string[]): Promise<FileObject[]>;
+  readObjects(files: string | readonly string[], options?: FileOptions): Promise<FileObject[]>;
   /**
    * An object from a file, checked and defaulted as if it had just been created. If it names no
    * namespace, it is put in `namespace`.

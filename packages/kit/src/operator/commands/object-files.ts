@@ -12,14 +12,23 @@ import { pastingMistake } from '../../api/yaml-text.ts';
 /** An object as a file gives it. Only its kind, name, namespace, labels and annotations are checked. */
 export type FileObject = Reference & JsonObject;
 
+/** How to read files. */
+export interface FileOptions {
+  /** Takes an object with no name, whose name is then empty. Default: false. */
+  readonly allowsUnnamed?: boolean | undefined;
+}
+
 /** The objects in YAML or JSON files, where `-` is standard input. A file with none is an error. */
-export async function readObjects(files: string | readonly string[]): Promise<FileObject[]> {
+export async function readObjects(
+  files: string | readonly string[],
+  options: FileOptions = {},
+): Promise<FileObject[]> {
   if ([files].flat().length === 0) throw new Error('There is no file to read');
   const objects: FileObject[][] = [];
   for (const file of [files].flat()) {
     try {
       const bytes = await (file === '-' ? buffer(process.stdin) : readFile(file));
-      objects.push(await objectsIn(decoded(bytes)));
+      objects.push(await objectsIn(decoded(bytes), options));
     } catch (cause) {
       const name = file === '-' ? 'standard input' : file;
       throw new Error(`Cannot read ${name}: ${messageOf(cause)}`, { cause });
@@ -34,11 +43,11 @@ function decoded(bytes: Uint8Array): string {
   return new TextDecoder(encoding, { fatal: true }).decode(bytes).replaceAll(/\r\n?/g, '\n');
 }
 
-async function objectsIn(text: string): Promise<FileObject[]> {
+async function objectsIn(text: string, options: FileOptions): Promise<FileObject[]> {
   try {
     const objects = (await documentsIn(text)).flatMap(itemsOf);
     if (objects.length === 0) throw new Error('it holds no objects');
-    const schema = objectSchema();
+    const schema = objectSchema(options);
     return objects.map((object, index) => parse(schema, object, `object ${index + 1}`));
   } catch (cause) {
     // Only as a hint, since a sound object may have such characters in its text.
@@ -89,7 +98,7 @@ function itemsOf(document: unknown): unknown[] {
   return items.flatMap((item) => itemsOf(isRecord(item) ? { ...implied, ...item } : item));
 }
 
-function objectSchema(): z.ZodType<FileObject> {
+function objectSchema({ allowsUnnamed }: FileOptions): z.ZodType<FileObject> {
   // A template leaves such a field empty, which the server takes for absent.
   const unlessEmpty = <T>(schema: z.ZodType<T>): z.ZodType<T | undefined> =>
     z
@@ -100,10 +109,15 @@ function objectSchema(): z.ZodType<FileObject> {
       .optional();
   const texts = unlessEmpty(z.record(z.string(), z.string()));
   const metadata = z.looseObject({
-    name: objectName,
+    name: allowsUnnamed ? unlessEmpty(objectName).transform((name) => name ?? '') : objectName,
     namespace: unlessEmpty(namespaceName),
     labels: texts,
     annotations: texts,
   });
-  return z.looseObject({ ...kindFields, metadata });
+  return z.looseObject({
+    ...kindFields,
+    metadata: allowsUnnamed
+      ? z.preprocess((value) => value ?? {}, metadata).prefault({})
+      : metadata,
+  });
 }
