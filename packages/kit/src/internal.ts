@@ -8,5 +8,7 @@ export { microTimestamp } from './api/time.ts';
 export { treeLines, type Tree } from './api/tree.ts';
 export { pastingMistake } from './api/yaml-text.ts';
 export { isNotSynced, unlessNotInstalled } from './cache/unavailable.ts';
+export { environmentProxy } from './client/environment-proxy.ts';
+export { tunnellingAgent } from './client/pool.ts';
 export { abortable, backoff, onAbort, pause, sharedAbortController } from './client/waiting.ts';
 export { leaseExpiry } from './operator/lease.ts';

@@ -65,9 +65,10 @@ async function agentFor(
   return Object.assign(agent, { options: { ...agent.options, ...toServer } });
 }
 
-async function tunnellingAgent(
+/** Keeps tunnels through a proxy. `ca` is one more authority for the proxy's own certificate. */
+export async function tunnellingAgent(
   proxy: URL,
-  ca: string | undefined,
+  ca?: string,
 ): Promise<Agent & { options: object }> {
   if (proxy.protocol.startsWith('socks')) {
     const { SocksProxyAgent } = await import('socks-proxy-agent');
