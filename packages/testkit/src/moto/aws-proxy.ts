@@ -6,9 +6,9 @@ import type { Reply } from '../cluster/request.ts';
 import { listenOnFreePort } from '../process/ports.ts';
 import type { Env } from '../process/process.ts';
 import type { Moto } from './moto.ts';
-import { postQuery } from './query.ts';
+import { postQuery, send } from './query.ts';
 
-/** One request in AWS's Query protocol, which STS, EC2 and both load balancing APIs speak. */
+/** One request to STS, EC2 or a load balancing API, or one that reads EKS clusters. */
 export interface AwsCall {
   /** As IAM names it, such as `sts:AssumeRole`. */
   readonly action: string;
@@ -43,15 +43,24 @@ export interface AwsProxyOptions {
 
 const MAX_BATCH = 20;
 const MAX_PAGE_SIZE = 400;
+const MAX_EC2_RESULTS = 1000;
+const DENIALS: Record<string, string> = {
+  ec2: 'UnauthorizedOperation',
+  eks: 'AccessDeniedException',
+};
 
 /** Refuses with an AWS error. As AWS's own can, its message quotes the credentials and request. */
 export function awsError(status: number, code: string): AwsHandler {
-  return ({ accessKeyId, sessionToken, params }) => {
+  return ({ action, accessKeyId, sessionToken, params }) => {
     const id = randomUUID();
     const quoted = [accessKeyId, sessionToken, ...params.values()].map(encodeURIComponent);
     const message = `Request ${id} was refused: ${quoted.join(' ')}`;
+    if (action.startsWith('eks:')) return { status, body: JSON.stringify({ code, message }) };
     const error = `<Error><Type>Sender</Type><Code>${code}</Code><Message>${message}</Message></Error>`;
-    return { status, body: `<ErrorResponse>${error}<RequestId>${id}</RequestId></ErrorResponse>` };
+    const body = action.startsWith('ec2:')
+      ? `<Response><Errors>${error}</Errors><RequestID>${id}</RequestID></Response>`
+      : `<ErrorResponse>${error}<RequestId>${id}</RequestId></ErrorResponse>`;
+    return { status, body };
   };
 }
 
@@ -61,7 +70,10 @@ export const awsFaults: Record<
   AwsHandler
 > = {
   throttle: awsError(400, 'Throttling'),
-  deny: awsError(403, 'AccessDenied'),
+  deny: (call, forward) => {
+    const [service = ''] = call.action.split(':');
+    return awsError(403, DENIALS[service] ?? 'AccessDenied')(call, forward);
+  },
   unavailable: awsError(503, 'ServiceUnavailable'),
   silence: () => new Promise(() => {}),
   drop: () => Promise.reject(new Error('The connection is dropped')),
@@ -78,13 +90,19 @@ export async function startAwsProxy(
 
   async function answer(request: IncomingMessage): Promise<Reply> {
     const { authorization = '', 'x-amz-security-token': token = '' } = request.headers;
-    const [, accessKeyId = '', region = '', service] =
+    // Only STS takes unsigned requests.
+    const [, accessKeyId = '', region = '', service = 'sts'] =
       /Credential=(.*?)\/\d+\/(.*?)\/(.*?)\//.exec(authorization) ?? [];
-    const params = new URLSearchParams(await text(request));
-    const action = `${service}:${params.get('Action')}`;
+    const url = new URL(request.url ?? '/', moto.endpoint);
+    const isEks = service === 'eks';
+    const params = isEks ? url.searchParams : new URLSearchParams(await text(request));
+    const eksAction = url.pathname === '/clusters' ? 'ListClusters' : 'DescribeCluster';
+    const action = `${service}:${isEks ? eksAction : params.get('Action')}`;
     const call = { action, region, accessKeyId, sessionToken: String(token), params };
     calls.push(call);
-    const forward = (): Promise<Reply> => postQuery(moto.endpoint, { authorization }, params);
+    const headers: Record<string, string> = authorization ? { authorization } : {};
+    const forward = (): Promise<Reply> =>
+      isEks ? send(url, { headers }) : postQuery(moto.endpoint, headers, params);
     const handler =
       breachOf(call, allow) ?? [...faults].find(({ matches }) => matches(call))?.handler;
     return handler ? handler(call, forward) : forward();
@@ -116,6 +134,9 @@ function breachOf(
 ): AwsHandler | undefined {
   if (allow && !allow.includes(action) && !action.startsWith('sts:')) return awsFaults.deny;
   const members = [...params.keys()].filter((key) => /(Names|Arns)\.member\./.test(key));
-  const isTooBig = members.length > MAX_BATCH || Number(params.get('PageSize')) > MAX_PAGE_SIZE;
+  const isTooBig =
+    members.length > MAX_BATCH ||
+    Number(params.get('PageSize')) > MAX_PAGE_SIZE ||
+    Number(params.get('MaxResults')) > MAX_EC2_RESULTS;
   return isTooBig ? awsError(400, 'ValidationError') : undefined;
 }

@@ -1,14 +1,19 @@
 // AWS's Query protocol. moto checks no signature, so speaking it takes no SDK.
 import type { Reply } from '../cluster/request.ts';
 
-/** Sends one request. */
-export async function postQuery(
+/** Sends one request of any protocol. */
+export async function send(url: string | URL, init: RequestInit): Promise<Reply> {
+  const response = await fetch(url, init);
+  return { status: response.status, body: await response.text() };
+}
+
+/** Sends one query. */
+export function postQuery(
   endpoint: string,
   headers: Record<string, string>,
   body: URLSearchParams,
 ): Promise<Reply> {
-  const response = await fetch(endpoint, { method: 'POST', headers, body });
-  return { status: response.status, body: await response.text() };
+  return send(endpoint, { method: 'POST', headers, body });
 }
 
 /** An input as parameters: `{ Tags: [{ Key: 'a' }] }` gives `Tags.member.1.Key=a`. */
