@@ -81,6 +81,33 @@ test.concurrent("a cluster of the same name in another VPC does not hold this on
   t.expect(await w.until('shop', READY, 'Deleted')).toHaveCondition(RELEASED, { status: true });
 });
 
+test.concurrent("a namesake's live API load balancer is no leftover, and does not hold the finalizer", async (t) => {
+  const w = await createWorld(t);
+  await w.aws.classic('shop-apiserver', { tags: capaTag('shop') });
+  await w.start();
+  await w.create('shop', { labelled: true, spec: { network: { vpc: { id: 'vpc-0123' } } } });
+  await w.until('shop', HEALTHY, 'Mismatch');
+  await w.remove('shop');
+  await w.dropFinalizer('shop', CAPA_FINALIZER);
+  await t.expect.poll(() => finalizersOf(w, 'shop')).toEqual([KEEP]);
+  t.expect(await w.get('shop')).toHaveCondition(RELEASED, { status: true, reason: 'AsExpected' });
+  t.expect((await w.events()).join()).not.toContain('shop-apiserver');
+  t.expect(await w.leftoverSeries()).toEqual([]);
+});
+
+test.concurrent('a namesake that only its scheme tells apart is not named, and nor is its target group', async (t) => {
+  const w = await createWorld(t);
+  const tags = capaTag('shop');
+  await (await w.aws.v2('api', { tags, scheme: 'internal' })).listen('theirs', { tags });
+  await w.start();
+  const controlPlaneLoadBalancer = { name: 'api', loadBalancerType: 'nlb' };
+  await w.create('shop', { spec: { controlPlaneLoadBalancer } });
+  await w.until('shop', HEALTHY, 'Mismatch');
+  await w.remove('shop');
+  await w.until('shop', RELEASED, 'NeverSeen');
+  t.expect(await w.leftoverSeries()).toEqual([]);
+});
+
 test.concurrent('a load balancer that the user brought is retained, and never called Deleted', async (t) => {
   const w = await createWorld(t);
   await w.aws.classic('brought');

@@ -1,7 +1,7 @@
 import { conditionsOf } from '@deckhands/kit';
 import { awsError, awsFaults, startProxy, type AwsHandler } from '@deckhands/testkit';
 import { test } from 'vitest';
-import { CAPA_FINALIZER, FINALIZER, RECORD_ANNOTATION } from '../src/api.ts';
+import { CAPA_FINALIZER, FINALIZER, OPT_IN_LABEL, RECORD_ANNOTATION } from '../src/api.ts';
 import { capaTag, rewrite } from './aws.ts';
 import { createWorld, HEALTHY, KEEP, kubeconfig, READY, RELEASED } from './world.ts';
 
@@ -176,19 +176,33 @@ test.concurrent("one cluster's refused call leaves the others in its round answe
   for (const name of ['a', 'c']) await w.until(name, HEALTHY, 'NoHealthyTargets');
 });
 
-test.concurrent('a True does not stand while the owning Cluster cannot be read', async (t) => {
+test.concurrent('while Clusters cannot be read, no True stands, and no finalizer is added or lifted', async (t) => {
   const w = await createWorld(t);
   const kubernetes = await startProxy(kubeconfig);
   t.onTestFinished(() => kubernetes.stop());
-  await w.start({ 'grace-period': '200ms' }, kubernetes.kubeconfig);
-  await w.create('shop', { spec: { controlPlaneLoadBalancer: { loadBalancerType: 'disabled' } } });
-  await w.until('shop', HEALTHY, 'True');
+  await w.start({ 'finalizer-deadline': '0', 'grace-period': '0' }, kubernetes.kubeconfig);
+  const spec = { controlPlaneLoadBalancer: { loadBalancerType: 'disabled' } };
+  const names = ['joining', 'leaving', 'deleted'];
+  for (const name of names) await w.create(name, { spec, labelled: name !== 'joining' });
+  for (const name of names) await w.until(name, HEALTHY, 'True');
+  const held = async () =>
+    (await Promise.all(names.map(w.get))).map(({ metadata }) =>
+      metadata.finalizers?.includes(FINALIZER),
+    );
 
   const refused = kubernetes.answer({ path: '/clusters' }, { status: 403 });
   kubernetes.resetConnections({ path: '/clusters' });
-  t.expect(await w.until('shop', HEALTHY, 'ClusterUnreadable')).toHaveCondition(HEALTHY, {
-    status: 'Unknown',
-  });
+  for (const name of names) await w.until(name, HEALTHY, 'ClusterUnreadable');
+  await w.patch('joining', { metadata: { labels: { [OPT_IN_LABEL]: 'true' } } });
+  await w.patch('leaving', { metadata: { labels: { [OPT_IN_LABEL]: null } } });
+  await w.remove('deleted');
+  // Changes are handled in order, so the three have had their runs when this one has.
+  const relic = { type: HEALTHY, status: 'True', lastTransitionTime: '2026-01-01T00:00:00Z' };
+  await w.create('later', { spec, status: { conditions: [relic] } });
+  await w.until('later', HEALTHY, 'ClusterUnreadable');
+  t.expect(await held()).toEqual([false, true, true]);
+
   refused.clear();
-  await w.until('shop', HEALTHY, 'True');
+  await t.expect.poll(held).toEqual([true, false, false]);
+  await w.until('joining', HEALTHY, 'True');
 });

@@ -1,4 +1,5 @@
 // Sets what AWS said beside what the AWSCluster expects, and decides what is worth recording.
+import { mismatchOf } from '../observe/aws/mismatch.ts';
 import type { Found } from '../observe/aws/model.ts';
 import type { Expected, ExpectedBalancer } from '../observe/expected.ts';
 import type { Poll } from '../observe/index.ts';
@@ -11,6 +12,8 @@ export interface Pair {
   readonly found: Found | undefined;
   /** How the two differ. */
   readonly mismatch: string | undefined;
+  /** Whether the record, the status or the endpoint says that it was ever made. */
+  readonly hasExisted: boolean;
 }
 
 /** A poll of the right account and region, load balancer by load balancer. */
@@ -26,20 +29,13 @@ export function compare(poll: Poll): Comparison {
   const { expected, description } = poll;
   const pairs = expected.balancers.map((wanted, index) => {
     const found = description.found[index];
-    return { wanted, found, mismatch: found && mismatchOf(found, wanted, expected.vpcId) };
+    const mismatch = found && mismatchOf(found, { ...wanted, vpcId: expected.vpcId });
+    const hasExisted =
+      expected.record?.[wanted.role] || wanted.isReported || expected.endpoint.host;
+    return { wanted, found, mismatch, hasExisted: Boolean(hasExisted) };
   });
   const place = placeText(description.account, expected.region);
   return { ...poll, place, pairs, record: nextRecord(expected, description.account, pairs) };
-}
-
-function mismatchOf(found: Found, wanted: ExpectedBalancer, vpcId?: string): string | undefined {
-  const fields = [
-    ['VPC', found.vpcId, vpcId],
-    ['scheme', found.scheme, wanted.scheme],
-    ['DNS name', found.dnsName, wanted.dnsName],
-  ];
-  const [field, is, shouldBe] = fields.find(([, a, b]) => a && b && a !== b) ?? [];
-  return field && `has the ${field} ${is}, not ${shouldBe}`;
 }
 
 function nextRecord(

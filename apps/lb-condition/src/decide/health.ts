@@ -23,14 +23,13 @@ export function healthConditions(awsCluster: AWSCluster, comparison: Comparison)
 }
 
 function whyUnhealthy(
-  { wanted, found, mismatch }: Pair,
-  { expected, record, place, isControlPlaneInitialized: isInitialized }: Comparison,
+  { wanted, found, mismatch, hasExisted }: Pair,
+  { place, isControlPlaneInitialized: isInitialized }: Comparison,
 ): ConditionValue | undefined {
   const subject = `Load balancer ${found?.name ?? wanted.name}`;
   const failed = (reason: string, what: string): ConditionValue =>
     no(reason, isInitialized ? 'Error' : 'Warning', `${subject} ${what}`);
   if (!found) {
-    const hasExisted = record?.[wanted.role] || wanted.isReported || expected.endpoint.host;
     return hasExisted
       ? failed('NotFound', `is not in ${place}`)
       : no('Provisioning', 'Info', `${subject} is not yet in ${place}`);

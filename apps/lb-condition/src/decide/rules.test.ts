@@ -191,7 +191,7 @@ describe('teardown', () => {
     judgeTeardown(comparison({ ...shape, deleting: true }, found, leftovers));
   const said = (...args: Parameters<typeof judge>) =>
     `${judge(...args).api.reason} ${judge(...args).released.reason}`;
-  const owned = balancer({ isOwned: true });
+  const owned = balancer({ whose: 'owned' });
   const group = { type: 'target group', id: 'g', name: 'g' };
 
   test('not-found is proof only for what is on record', () => {
@@ -207,8 +207,18 @@ describe('teardown', () => {
   });
 
   test('an unowned namesake is not taken for a retained load balancer', () => {
-    expect(said({}, [balancer({ isOwned: false })])).toBe('Deleting Retained');
-    expect(said({}, [balancer({ isOwned: false, scheme: 'internal' })])).toBe('Deleting NeverSeen');
+    expect(said({}, [balancer({ whose: 'brought' })])).toBe('Deleting Retained');
+    const namesake = balancer({ whose: 'namesake', scheme: 'internal' });
+    expect(said({}, [namesake])).toBe('NeverSeen NeverSeen');
+  });
+
+  test('a name that is taken in another VPC ends the wait, unless ours was made somewhere', () => {
+    const [spec, found] = [
+      { network: { vpc: { id: 'vpc-2' } } },
+      [balancer({ whose: 'namesake' })],
+    ];
+    expect(said({ spec }, found)).toBe('Deleted AsExpected');
+    expect(said({ spec, elb: primary }, found)).toBe('NeverSeen NeverSeen');
   });
 
   test('the API load balancer and target groups beside it are the usual wait, and the rest are not', () => {
@@ -254,7 +264,7 @@ describe('an overdue answer', () => {
   });
 
   test('still names leftovers, and raises no alarm over what is already confirmed', () => {
-    const owned = balancer({ isOwned: true });
+    const owned = balancer({ whose: 'owned' });
     expect(decision({}, true, [owned], owned).teardown?.released.reason).toBe('ResourcesRemain');
     expect(decision({ conditions: [...deleted, released] }, true).outage).toBeUndefined();
   });

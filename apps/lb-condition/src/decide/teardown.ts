@@ -2,7 +2,7 @@
 import { AS_EXPECTED, listed, type Condition } from '@deckhands/kit';
 import { HEALTHY, READY, RELEASED, type AWSCluster } from '../api.ts';
 import { hasCapaFinished, ownsReady } from '../observe/management.ts';
-import type { Comparison } from './comparison.ts';
+import type { Comparison, Pair } from './comparison.ts';
 import { no, unknown, yes, type ConditionToSet, type ConditionValue } from './condition.ts';
 
 /** The API load balancers may still exist. */
@@ -28,15 +28,22 @@ export function saysGone(said: Condition | undefined): boolean {
 }
 
 /** Not-found proves a deletion only for what is on record. */
-export function judgeTeardown({ pairs, description, record, place }: Comparison): Teardown {
+export function judgeTeardown(comparison: Comparison): Teardown {
+  const { pairs, description, expected, record, place } = comparison;
   const { leftovers } = description;
-  const existing = pairs.flatMap(({ found }) => found ?? []);
-  const unseen = pairs.filter(({ wanted }) => !record?.[wanted.role]);
+  const existing = pairs.flatMap(({ found }) =>
+    found && found.whose !== 'namesake' ? [found] : [],
+  );
+  const unseen = pairs.filter(
+    (pair) => !record?.[pair.wanted.role] && !wasNeverMade(pair, expected.vpcId),
+  );
   const what = listed(unseen.map(({ wanted }) => wanted.name)) || 'The cluster';
   const message = `${what} was never seen in ${place}, so may exist elsewhere`;
-  const unproven =
-    !record || unseen.length > 0 ? unknown({ reason: 'NeverSeen', message }) : undefined;
-  const retained = listed(existing.filter(({ isOwned }) => !isOwned).map(({ name }) => name));
+  const isProven = pairs.length > 0 ? unseen.length === 0 : record !== undefined;
+  const unproven = isProven ? undefined : unknown({ reason: 'NeverSeen', message });
+  const retained = listed(
+    existing.filter(({ whose }) => whose === 'brought').map(({ name }) => name),
+  );
   const stays = retained && `Not owned by the cluster, so retained: ${retained}`;
   const names = leftovers.map(({ type, name }) => `${type} ${name}`);
   const left = `Still in ${place}: ${listed(names, MAX_NAMED)}`;
@@ -51,10 +58,15 @@ export function judgeTeardown({ pairs, description, record, place }: Comparison)
     hasOtherLeftovers: leftovers.some(({ type, id }) =>
       type === 'load balancer'
         ? !existing.some((balancer) => balancer.id === id)
-        : !existing.some(({ isOwned }) => isOwned),
+        : !existing.some(({ whose }) => whose === 'owned'),
     ),
     place,
   };
+}
+
+/** Its name is taken in another VPC, and nothing says that the cluster ever had one. */
+function wasNeverMade({ found, hasExisted }: Pair, vpcId: string | undefined): boolean {
+  return !hasExisted && Boolean(vpcId && found?.vpcId && found.vpcId !== vpcId);
 }
 
 /** CAPA often leaves its condition at `Deleting`, which may be mended once CAPA has finished. */

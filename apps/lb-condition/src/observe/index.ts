@@ -1,4 +1,4 @@
-import { Unavailable, type Problem, type Reads } from '@deckhands/kit';
+import type { Problem, Reads } from '@deckhands/kit';
 import type { AWSCluster } from '../api.ts';
 import type { AwsQuery, Description } from './aws/model.ts';
 import type { Aws, Subscription } from './aws/sources.ts';
@@ -41,12 +41,16 @@ export function observe(
 
 function latestPoll(awsCluster: AWSCluster, reads: Reads, aws: Aws): Observed['poll'] {
   const owner = ownerOf(awsCluster, reads);
-  if (owner instanceof Unavailable) throw new PollFailure('ClusterUnreadable', owner.message);
   const expected = expectedBy(awsCluster);
   const { namespace, cluster, vpcId, balancers, endpoint, record, isDeleting } = expected;
   const { uid, name } = awsCluster.metadata;
   // CAPA tags what it makes, but another manager need not.
-  const ownership = { cluster, vpcId, ownsUntagged: isExternallyManaged(awsCluster) };
+  const ownsUntagged = isExternallyManaged(awsCluster);
+  // What is on record must be seen to go, whatever the spec and status have come to say of it.
+  const traits = balancers.map(({ role, scheme, dnsName }) =>
+    record?.[role] ? {} : { scheme, dnsName },
+  );
+  const ownership = { cluster, vpcId, ownsUntagged, traits };
   const query: AwsQuery = {
     access: accessFor(reads, expected, aws.secretsNamespace),
     lookups: balancers.map(({ lookups }) => lookups),

@@ -3,6 +3,7 @@ import { compareText } from '@deckhands/kit/internal';
 import { allInOrder } from './calls.ts';
 import type { Tags, TargetGroup } from './elb.ts';
 import type { Inventory } from './inventory.ts';
+import { mismatchOf } from './mismatch.ts';
 import type {
   AwsQuery,
   Description,
@@ -19,18 +20,27 @@ export async function describe(inventory: Inventory, query: AwsQuery): Promise<D
   const { lookups, endpointPort, teardown } = query;
   const owned = teardown ? await ownedResources(inventory, teardown) : [];
   const found = await allInOrder(
-    lookups.map(async (each): Promise<Found | undefined> => {
+    lookups.map(async (each, index): Promise<Found | undefined> => {
       const balancer = await inventory.findFirst(each);
       if (!balancer) return undefined;
       if (teardown) {
+        const traits = { ...teardown.traits[index], vpcId: teardown.vpcId };
+        if (mismatchOf(balancer, traits)) return { ...balancer, whose: 'namesake' };
         const isOwned = ownsApiBalancer(teardown, await inventory.tagsOf(balancer));
-        return { ...balancer, isOwned };
+        return { ...balancer, whose: isOwned ? 'owned' : 'brought' };
       }
       const targets = await targetsOf(inventory, balancer, endpointPort);
       return targets && { ...balancer, targets };
     }),
   );
-  const left = [...owned, ...found.flatMap((balancer) => (balancer?.isOwned ? [balancer] : []))];
+  const those = (whose: Found['whose']): Found[] =>
+    found.flatMap((balancer) => (balancer && balancer.whose === whose ? [balancer] : []));
+  const isNamesakes = ({
+    id,
+    loadBalancers = [],
+  }: ElbResource & { loadBalancers?: readonly string[] }): boolean =>
+    those('namesake').some((other) => other.id === id || loadBalancers.includes(other.id));
+  const left = [...owned.filter((resource) => !isNamesakes(resource)), ...those('owned')];
   const byId = new Map(
     left.map(({ type, api, id, name, vpcId }) => [id, { type, api, id, name, vpcId }]),
   );

@@ -31,12 +31,17 @@ export interface Named {
 /** One way to find a load balancer. */
 export type Lookup = Named | { readonly dnsName: string };
 
+/** What tells two load balancers of one name apart. */
+export type Traits = Readonly<Partial<Record<'vpcId' | 'scheme' | 'dnsName', string | undefined>>>;
+
 /** Tells what a deleted cluster owns. */
 export interface Ownership {
   readonly cluster: string;
   readonly vpcId: string | undefined;
   /** Whether an API load balancer is the cluster's own unless it is tagged as shared. */
   readonly ownsUntagged: boolean;
+  /** Those of each API load balancer, in the order of the lookups. */
+  readonly traits: readonly Traits[];
 }
 
 /** What one cluster wants to know. */
@@ -70,8 +75,8 @@ export interface LoadBalancer extends ElbResource {
 export interface Found extends LoadBalancer {
   /** Absent during teardown. */
   readonly targets?: 'healthy' | 'unhealthy' | 'unidentified';
-  /** Present during teardown. */
-  readonly isOwned?: boolean;
+  /** Present during teardown. A namesake is another cluster's, whatever its tags say. */
+  readonly whose?: 'owned' | 'brought' | 'namesake';
 }
 
 /** What AWS said, in full. */

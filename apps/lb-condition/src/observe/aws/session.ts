@@ -3,10 +3,12 @@ import { createHash } from 'node:crypto';
 import { ElasticLoadBalancingClient } from '@aws-sdk/client-elastic-load-balancing';
 import { ElasticLoadBalancingV2Client } from '@aws-sdk/client-elastic-load-balancing-v2';
 import { AssumeRoleCommand, GetCallerIdentityCommand, STSClient } from '@aws-sdk/client-sts';
+import { defaultProvider } from '@aws-sdk/credential-provider-node';
 import { ensure, onAbort, sharedAbortController } from '@deckhands/kit/internal';
 import { PollFailure } from '../failure.ts';
 import { call, codeOf, inTime, type CallLimits } from './calls.ts';
 import type { Access } from './model.ts';
+import { Transport } from './transport.ts';
 
 type Credentials = Awaited<ReturnType<STSClient['config']['credentials']>>;
 
@@ -30,6 +32,7 @@ export class Session {
   /** Shifts its schedule by this part of an interval, so that sessions do not all ask at once. */
   readonly phase = Math.random();
   readonly #source: Session | undefined;
+  readonly #transport: Transport;
   readonly #sts: STSClient;
   readonly #open = sharedAbortController();
   #latest: { readonly accessKeyId: string; readonly caller: Promise<Caller> } | undefined;
@@ -41,13 +44,11 @@ export class Session {
     this.region = region;
     this.#source = source;
     this.limits = { timeoutMs, signal: this.#open.signal };
-    this.#sts = new STSClient({
-      region,
-      // The SDK marks the object that it is given, so it gets a copy.
-      credentials: source && role ? () => source.#assume(role) : keys && { ...keys },
-      // For the chain's own requests, such as IRSA's, which take no signal.
-      requestHandler: { requestTimeout: timeoutMs, throwOnRequestTimeout: true },
-    });
+    const requestHandler = (this.#transport = new Transport(timeoutMs));
+    // The SDK marks the object that it is given, so it gets a copy. Single sign-on inherits no handler.
+    const own = keys ? { ...keys } : defaultProvider({ clientConfig: { requestHandler } });
+    const credentials = source && role ? () => source.#assume(role) : own;
+    this.#sts = new STSClient({ region, credentials, requestHandler });
   }
 
   /** The present credentials' clients. New credentials may be another account's, so it asks again. */
@@ -72,7 +73,7 @@ export class Session {
 
   close(): void {
     this.#open.abort();
-    this.#sts.destroy();
+    this.#transport.close();
   }
 
   async #credentials(): Promise<Credentials> {
@@ -89,8 +90,7 @@ export class Session {
   }
 
   async #callerWith(credentials: Credentials): Promise<Caller> {
-    const { requestHandler } = this.#sts.config;
-    const config = { region: this.region, credentials, requestHandler };
+    const config = { region: this.region, credentials, requestHandler: this.#transport };
     const { Account } = await call('sts:GetCallerIdentity', this.limits, (options) =>
       new STSClient(config).send(new GetCallerIdentityCommand(), options),
     );
