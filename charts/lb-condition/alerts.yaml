@@ -9,15 +9,25 @@
   labels: { severity: critical }
   annotations:
     summary: The API load balancer of AWSCluster {{ $labels.namespace }}/{{ $labels.name }} is unhealthy.
+- alert: LoadBalancerDegraded
+  # A routine rollout lowers the wanted count, or leaves enough healthy. With none, the alert above fires.
+  expr: >-
+    0 < max by (namespace, name, load_balancer) (deckhands_load_balancer_targets_healthy{job="$JOB"})
+    < max by (namespace, name, load_balancer) (deckhands_load_balancer_targets_wanted{job="$JOB"})
+  # A new control plane gains its members one at a time.
+  for: 15m
+  labels: { severity: warning }
+  annotations:
+    summary: AWSCluster {{ $labels.namespace }}/{{ $labels.name }} has lost redundancy, with only {{ $value }} healthy behind {{ $labels.load_balancer }}.
 - alert: LoadBalancerUnknown
   expr: max by (namespace, name) (deckhands_condition{job="$JOB", status="Unknown"})
   for: 15m
   labels: { severity: warning }
   annotations:
-    summary: The load balancers of AWSCluster {{ $labels.namespace }}/{{ $labels.name }} cannot be checked.
+    summary: The load balancers of cluster {{ $labels.namespace }}/{{ $labels.name }} cannot be checked.
 - alert: LoadBalancerLeaked
   expr: max by (namespace, name, account, region) (deckhands_load_balancer_leftovers{job="$JOB"}) > 0
   for: 30m
   labels: { severity: warning }
   annotations:
-    summary: The deleted AWSCluster {{ $labels.namespace }}/{{ $labels.name }} still has {{ $value }} load balancers and target groups in {{ $labels.account }}, {{ $labels.region }}.
+    summary: The deleted cluster {{ $labels.namespace }}/{{ $labels.name }} still has {{ $value }} load balancing resources in {{ $labels.account }}, {{ $labels.region }}.

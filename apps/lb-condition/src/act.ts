@@ -20,11 +20,12 @@ export async function act(
   draft: KubeObject,
   ctx: Context,
   aws: Aws,
-  { record, restsOn, outage, finalizer }: Decision,
+  { record, restsOn, outage, finalizer, targets }: Decision,
 ): Promise<Outcome> {
   trackOutage(ctx, outage);
   const recordRefusal = record && (await saveRecord(draft, ctx, record.next));
   if (restsOn) ctx.saveOnlyIf(isLatestAnswer(ctx, aws, restsOn));
+  for (const { recheckAt } of targets?.values() ?? []) if (recheckAt) ctx.requeueAt(recheckAt);
   if (finalizer?.type === 'wait') ctx.requeueAt(finalizer.until);
   return { recordRefusal, finalizer: finalizer?.type === 'wait' ? 'waiting' : 'done' };
 }

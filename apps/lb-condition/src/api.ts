@@ -1,5 +1,13 @@
 // The kinds that lb-condition reads, and the names that it adds to them.
-import { conditionsOf, externalKind, getCondition, textAt, valueAt, view } from '@deckhands/kit';
+import {
+  conditionsOf,
+  externalKind,
+  getCondition,
+  index,
+  textAt,
+  valueAt,
+  view,
+} from '@deckhands/kit';
 import type { Condition, Frozen, KubeObject, Seen, View } from '@deckhands/kit';
 import { Cluster, isControlPlaneInitialized, Secret } from '@deckhands/kit/kinds';
 
@@ -13,6 +21,8 @@ export const ESCAPE_ANNOTATION = 'deckhands.dev/lb-condition-skip-wait';
 export const RECORD_ANNOTATION = 'deckhands.dev/load-balancers-seen';
 /** While a deleted AWSCluster has this, CAPA may still write `LoadBalancerReady`. */
 export const CAPA_FINALIZER = 'awscluster.infrastructure.cluster.x-k8s.io';
+/** The same on an AWSManagedControlPlane. */
+export const CAPA_EKS_FINALIZER = 'awsmanagedcontrolplane.controlplane.cluster.x-k8s.io';
 
 /** Whether each API load balancer exists and has a healthy API target. */
 export const HEALTHY = 'LoadBalancerHealthy';
@@ -33,17 +43,61 @@ export const AWSCluster = externalKind({
   scope: 'Namespaced',
   conditions: { dialect: 'severity' },
 });
+/** It holds an EKS cluster's region, identity and network, as an AWSCluster does for any other. */
+export const AWSManagedControlPlane = externalKind({
+  group: 'controlplane.cluster.x-k8s.io',
+  version: CAPA.version,
+  kind: 'AWSManagedControlPlane',
+  scope: 'Namespaced',
+  conditions: { dialect: 'severity' },
+});
+/** An object of either kind. */
 export type AWSCluster = Frozen<KubeObject>;
+
+export function isEks({ kind }: AWSCluster): boolean {
+  return kind === AWSManagedControlPlane.kind;
+}
 
 export function conditionOn(awsCluster: AWSCluster, type: ConditionType): Condition | undefined {
   return getCondition(conditionsOf(awsCluster), type);
 }
 
 /** What matters of an AWSCluster's owner. */
-export const Clusters = view(Cluster, (cluster) => ({
-  isPaused: cluster.spec?.paused === true,
-  isInitialized: isControlPlaneInitialized(cluster),
-}));
+export const Clusters = view(Cluster, (cluster) => {
+  // Where v1beta1 keeps what v1beta2 has in its status.
+  const status = valueAt(cluster, ['status', 'v1beta2']) ?? cluster.status;
+  const replicas = valueAt(status, ['controlPlane', 'desiredReplicas']);
+  return {
+    isPaused: cluster.spec?.paused === true,
+    isInitialized: isControlPlaneInitialized(cluster),
+    isRollingOut: getCondition(conditionsOf({ status }), 'RollingOut')?.status === 'True',
+    desiredReplicas: typeof replicas === 'number' ? replicas : undefined,
+  };
+});
+
+/** The Machines that run API servers. A provider id is `aws:///ZONE/INSTANCE`. */
+export const ControlPlaneMachines = view(
+  externalKind({ group: Cluster.group, kind: 'Machine', scope: 'Namespaced' }),
+  (machine) => {
+    const providerId = textAt(machine, ['spec', 'providerID']) ?? '';
+    const [, zone, instance] = /^aws:\/\/\/?([a-z\d-]{0,64})\/(i-\w{1,32})$/.exec(providerId) ?? [];
+    return {
+      cluster: textAt(machine, ['spec', 'clusterName']),
+      instance,
+      zone: zone || undefined,
+      createdAt: machine.metadata.creationTimestamp,
+      hasJoined: valueAt(machine, ['status', 'nodeRef']) !== undefined,
+    };
+  },
+  {
+    selector: { matchExpressions: [{ key: 'cluster.x-k8s.io/control-plane', operator: 'Exists' }] },
+  },
+);
+
+/** By `NAMESPACE/CLUSTER`. */
+export const MachinesByCluster = index(ControlPlaneMachines, ({ metadata, cluster }) => [
+  `${metadata.namespace}/${cluster}`,
+]);
 
 const identities = (kind: string): View<Seen<{ spec: unknown }, KubeObject>> =>
   view(externalKind({ ...CAPA, kind, scope: 'Cluster' }), (each) => ({

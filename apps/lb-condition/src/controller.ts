@@ -1,21 +1,20 @@
 import { can, controller, NamespaceNames, type Controller, type KubeObject } from '@deckhands/kit';
 import { Secret } from '@deckhands/kit/kinds';
 import { act, failingForMs, trackOutage } from './act.ts';
-import { AWSCluster, Clusters, CONDITIONS, FINALIZER, Identities } from './api.ts';
+import { Clusters, CONDITIONS, ControlPlaneMachines, FINALIZER, Identities } from './api.ts';
+import type { AWSCluster } from './api.ts';
 import { keepsCondition } from './decide/grace.ts';
 import { decide, type Waits } from './decide/index.ts';
-import type { AwsSettings } from './observe/aws/model.ts';
-import { awsSources } from './observe/aws/sources.ts';
+import type { Aws } from './observe/aws/sources.ts';
 import { asGone, needsLastPoll } from './observe/gone.ts';
 import { observe } from './observe/index.ts';
 import { isOptedIn } from './observe/management.ts';
 import { pauseOf } from './observe/owner.ts';
-import { report, reportLeftovers, type Ctx } from './report.ts';
+import { report, reportLeftovers, type Ctx } from './report/index.ts';
 
-/** Publishes what AWS says about each AWSCluster's load balancers. */
-export function awsClusterController(settings: AwsSettings & Waits): Controller {
-  const aws = awsSources(settings);
-  const namespace = settings['identity-secrets-namespace'];
+/** Publishes what AWS says about the load balancers of each AWSCluster, or AWSManagedControlPlane. */
+export function clusterController(kind: typeof AWSCluster, aws: Aws, settings: Waits): Controller {
+  const namespace = aws.secretsNamespace;
 
   async function run(draft: KubeObject, ctx: Ctx): Promise<'done' | 'waiting'> {
     const observed = observe(draft, ctx, aws, failingForMs(ctx));
@@ -25,10 +24,10 @@ export function awsClusterController(settings: AwsSettings & Waits): Controller 
     return outcome.finalizer;
   }
 
-  return controller(AWSCluster, {
+  return controller(kind, {
     conditions: CONDITIONS,
     keepsCondition,
-    reads: [Clusters, NamespaceNames, ...Object.values(Identities)],
+    reads: [Clusters, ControlPlaneMachines, NamespaceNames, ...Object.values(Identities)],
     rights: namespace ? [can(Secret, ['list', 'watch'], { namespace })] : [],
     plannable: true,
     finalizer: FINALIZER,

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { flags, lbCondition } from './operator.ts';
+import { flags } from './flags.ts';
+import { lbCondition } from './operator.ts';
 
 test('by default it polls gently, waits long and reads no Secret', () => {
   const defaults = Object.entries(flags).map(([name, { schema }]) => [

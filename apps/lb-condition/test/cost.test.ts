@@ -1,5 +1,6 @@
 import { startProxy, type AwsCall } from '@deckhands/testkit';
 import { test } from 'vitest';
+import { lbCondition } from '../src/operator.ts';
 import { allowedActions, capaTag } from './aws.ts';
 import { createWorld, HEALTHY, kubeconfig, RELEASED } from './world.ts';
 
@@ -86,7 +87,9 @@ test.concurrent('deleting clusters share their tag batches, and every page is re
 
 test.concurrent("the chart's IAM policy allows exactly the calls that are made, and all only read", async (t) => {
   const w = await createWorld(t);
-  await w.aws.classic('shop-apiserver');
+  const [balancer, stopped] = [await w.aws.classic('shop-apiserver'), await w.aws.instance()];
+  await balancer.register(stopped);
+  await stopped.stop();
   await (await w.aws.v2('inner', { scheme: 'internal' })).listen('apiserver-target-a');
   await w.start();
   const secondaryControlPlaneLoadBalancer = {
@@ -98,9 +101,16 @@ test.concurrent("the chart's IAM policy allows exactly the calls that are made, 
   await w.until('shop', HEALTHY, 'NoHealthyTargets');
   await w.remove('shop');
   await w.until('shop', RELEASED, 'Retained');
+  await w.aws.eksCluster('other');
+  await w.aws.targetGroup('other', { tags: capaTag('other') });
+  await lbCondition.commands.sweep({
+    kubeconfig,
+    flags: { region: [w.region] },
+    logOutput: { write() {} },
+  });
 
   // The proxy refuses any other action in every test. GetCallerIdentity needs no permission.
   const made = new Set(w.calls().map(({ action }) => action));
   t.expect([...made].toSorted()).toEqual([...allowedActions, 'sts:GetCallerIdentity']);
-  t.expect(allowedActions.filter((action) => !action.includes(':Describe'))).toEqual([]);
+  t.expect(allowedActions.filter((action) => !/:(Describe|List)/.test(action))).toEqual([]);
 });

@@ -11,6 +11,8 @@ declare module 'vitest' {
 
 const crds = [
   'cluster.x-k8s.io_clusters',
+  'cluster.x-k8s.io_machines',
+  'controlplane.cluster.x-k8s.io_awsmanagedcontrolplanes',
   'infrastructure.cluster.x-k8s.io_awsclusters',
   'infrastructure.cluster.x-k8s.io_awsclustercontrolleridentities',
   'infrastructure.cluster.x-k8s.io_awsclusterroleidentities',

@@ -1,20 +1,12 @@
-import { conditionsOf, manifest } from '@deckhands/kit';
-import { Cluster } from '@deckhands/kit/kinds';
+import { conditionsOf } from '@deckhands/kit';
 import { MOTO_ACCOUNT } from '@deckhands/testkit';
 import { test } from 'vitest';
 import { FINALIZER, OPT_IN_LABEL, RECORD_ANNOTATION } from '../src/api.ts';
 import { generatedName } from '../src/observe/names.ts';
 import { rewrite } from './aws.ts';
-import { client, createWorld, HEALTHY, KEEP, READY, RELEASED } from './world.ts';
+import { client, createCluster, createWorld, HEALTHY, KEEP, READY, RELEASED } from './world.ts';
 
 const typesOn = (object: unknown) => conditionsOf(object).map(({ type }) => type);
-const createCluster = (namespace: string, name: string, paused = false) =>
-  client.create(
-    manifest(
-      { ...Cluster, version: 'v1beta2' },
-      { metadata: { namespace, name }, spec: { paused } },
-    ),
-  );
 
 test.concurrent('health follows a classic load balancer through its life, and nothing else is written', async (t) => {
   const w = await createWorld(t);

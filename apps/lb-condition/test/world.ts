@@ -1,14 +1,29 @@
 // Gives each test its own namespace, AWS region and operator, so that tests can run side by side.
 import { readFileSync } from 'node:fs';
 import { sharedChart } from '@deckhands/charts/vitest';
-import { connect, registry, setValueAt, conditionsOf, edit, type GivenFlags } from '@deckhands/kit';
-import { Event } from '@deckhands/kit/kinds';
-import { awsRegion, waitFor, type AwsCall, type AwsHandler } from '@deckhands/testkit';
+import {
+  connect,
+  manifest,
+  registry,
+  setValueAt,
+  conditionsOf,
+  edit,
+  type GivenFlags,
+} from '@deckhands/kit';
+import { Cluster, Event } from '@deckhands/kit/kinds';
+import { awsFaults, awsRegion, waitFor, type AwsCall, type AwsHandler } from '@deckhands/testkit';
 import { sharedCluster } from '@deckhands/testkit/vitest';
 import { afterAll, type TestContext } from 'vitest';
 import { parse } from 'yaml';
-import { AWSCluster, CAPA_FINALIZER, OPT_IN_LABEL } from '../src/api.ts';
-import { lbCondition, type flags } from '../src/operator.ts';
+import {
+  AWSCluster,
+  AWSManagedControlPlane,
+  CAPA_EKS_FINALIZER,
+  CAPA_FINALIZER,
+  OPT_IN_LABEL,
+} from '../src/api.ts';
+import type { flags } from '../src/flags.ts';
+import { lbCondition } from '../src/operator.ts';
 import { moto, proxy } from './aws.ts';
 
 export { HEALTHY, READY, RELEASED } from '../src/api.ts';
@@ -60,18 +75,31 @@ interface Shape {
   finalizers?: string[];
 }
 
-export async function createWorld({ onTestFinished }: TestContext) {
+export const createCluster = (namespace: string, name: string, paused = false) =>
+  client.create(
+    manifest(
+      { ...Cluster, version: 'v1beta2' },
+      { metadata: { namespace, name }, spec: { paused } },
+    ),
+  );
+
+export async function createWorld({ onTestFinished }: TestContext, kind = AWSCluster) {
+  const capaFinalizer = kind === AWSManagedControlPlane ? CAPA_EKS_FINALIZER : CAPA_FINALIZER;
   const region = regions.shift();
   if (!region) throw new Error('This file has more tests than regions');
   const namespace = await cluster.createNamespace();
   const logs: string[] = [];
-  const get = async (name: string) => (await client.get(AWSCluster, { namespace, name }))!;
+  const get = async (name: string) => (await client.get(kind, { namespace, name }))!;
   const patch = async (name: string, merge: object, subresource?: string) =>
     client.patch(await get(name), { merge }, { subresource });
   const calls = (action = '') =>
     proxy.calls.filter((call) => call.region === region && call.action.includes(action));
-  const identity = async (kind: 'Role' | 'Static', name: string, spec: object) => {
-    const ref = { kind: `AWSCluster${kind}Identity`, name: `${namespace}-${name}` };
+  const series = async (metric: string) =>
+    (await registry.getSingleMetricAsString(metric))
+      .split('\n')
+      .filter((line) => line.includes(`"${namespace}"`));
+  const identity = async (sort: 'Role' | 'Static', name: string, spec: object) => {
+    const ref = { kind: `AWSCluster${sort}Identity`, name: `${namespace}-${name}` };
     const metadata = { name: ref.name };
     await client.apply(
       { apiVersion: CAPA_VERSION, kind: ref.kind, metadata, spec },
@@ -109,8 +137,8 @@ export async function createWorld({ onTestFinished }: TestContext) {
     async create(name: string, shape: Shape = {}) {
       const { labelled, external, spec, status } = shape;
       const created = await client.create({
-        apiVersion: CAPA_VERSION,
-        kind: 'AWSCluster',
+        apiVersion: `${kind.group}/${kind.version}`,
+        kind: kind.kind,
         metadata: {
           namespace,
           name,
@@ -122,7 +150,7 @@ export async function createWorld({ onTestFinished }: TestContext) {
             ...(external && { 'cluster.x-k8s.io/managed-by': '' }),
             ...shape.annotations,
           },
-          finalizers: shape.finalizers ?? (external ? [KEEP] : [CAPA_FINALIZER, KEEP]),
+          finalizers: shape.finalizers ?? (external ? [KEEP] : [capaFinalizer, KEEP]),
         },
         spec: { region, ...spec },
       });
@@ -202,10 +230,22 @@ export async function createWorld({ onTestFinished }: TestContext) {
         ({ type, reason, message }) => `${type} ${reason}: ${message}`,
       ),
 
-    leftoverSeries: async () =>
-      (await registry.getSingleMetricAsString('deckhands_load_balancer_leftovers'))
-        .split('\n')
-        .filter((line) => line.includes(`"${namespace}"`)),
+    leftoverSeries: () => series('deckhands_load_balancer_leftovers'),
+
+    /** The healthy, registered and wanted targets of the one load balancer that has any. */
+    targetCounts: () =>
+      Promise.all(
+        ['healthy', 'registered', 'wanted'].map(async (count) =>
+          Number((await series(`deckhands_load_balancer_targets_${count}`))[0]?.split(' ').at(-1)),
+        ),
+      ),
+
+    /** Takes away what the policy has gained since the first release. */
+    useOldPolicy: () =>
+      proxy.intercept(
+        (call) => call.region === region && /^(ec2|eks):/.test(call.action),
+        awsFaults.deny,
+      ),
   };
 }
 

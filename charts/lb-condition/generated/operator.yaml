@@ -43,6 +43,29 @@ rights:
           - list
           - watch
       - apiGroups:
+          - cluster.x-k8s.io
+        resources:
+          - machines
+        verbs:
+          - get
+          - list
+          - watch
+      - apiGroups:
+          - controlplane.cluster.x-k8s.io
+        resources:
+          - awsmanagedcontrolplanes
+        verbs:
+          - get
+          - list
+          - watch
+          - patch
+      - apiGroups:
+          - controlplane.cluster.x-k8s.io
+        resources:
+          - awsmanagedcontrolplanes/status
+        verbs:
+          - patch
+      - apiGroups:
           - infrastructure.cluster.x-k8s.io
         resources:
           - awsclustercontrolleridentities
@@ -150,6 +173,29 @@ limitedRights:
           - get
           - list
           - watch
+      - apiGroups:
+          - cluster.x-k8s.io
+        resources:
+          - machines
+        verbs:
+          - get
+          - list
+          - watch
+      - apiGroups:
+          - controlplane.cluster.x-k8s.io
+        resources:
+          - awsmanagedcontrolplanes
+        verbs:
+          - get
+          - list
+          - watch
+          - patch
+      - apiGroups:
+          - controlplane.cluster.x-k8s.io
+        resources:
+          - awsmanagedcontrolplanes/status
+        verbs:
+          - patch
       - apiGroups:
           - infrastructure.cluster.x-k8s.io
         resources:

@@ -29,7 +29,38 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning, namespace: fleet, name: denied }
             exp_annotations:
-              summary: The load balancers of AWSCluster fleet/denied cannot be checked.
+              summary: The load balancers of cluster fleet/denied cannot be checked.
+  - name: lost redundancy alerts, but a rollout, a new cluster and a dead API do not
+    interval: 1m
+    input_series:
+      - series: deckhands_load_balancer_targets_healthy{job="lb-condition",namespace="fleet",name="shop",load_balancer="api"}
+        values: 1x30
+      - series: deckhands_load_balancer_targets_wanted{job="lb-condition",namespace="fleet",name="shop",load_balancer="api"}
+        values: 3x30
+      - series: deckhands_load_balancer_targets_healthy{job="lb-condition",namespace="fleet",name="surge",load_balancer="api"}
+        values: 3x5 4 3x5 4 3x20
+      - series: deckhands_load_balancer_targets_wanted{job="lb-condition",namespace="fleet",name="surge",load_balancer="api"}
+        values: 3x30
+      - series: deckhands_load_balancer_targets_healthy{job="lb-condition",namespace="fleet",name="no-surge",load_balancer="api"}
+        values: 2x8 3 2x8 3 2x12
+      - series: deckhands_load_balancer_targets_wanted{job="lb-condition",namespace="fleet",name="no-surge",load_balancer="api"}
+        values: 2x7 3 3 2x7 3 3 2x12
+      - series: deckhands_load_balancer_targets_healthy{job="lb-condition",namespace="fleet",name="new",load_balancer="api"}
+        values: 1x4 2x4 3x22
+      - series: deckhands_load_balancer_targets_wanted{job="lb-condition",namespace="fleet",name="new",load_balancer="api"}
+        values: 3x30
+      - series: deckhands_load_balancer_targets_healthy{job="lb-condition",namespace="fleet",name="dead",load_balancer="api"}
+        values: 0x30
+      - series: deckhands_load_balancer_targets_wanted{job="lb-condition",namespace="fleet",name="dead",load_balancer="api"}
+        values: 3x30
+    alert_rule_test:
+      - { alertname: LoadBalancerDegraded, eval_time: 14m, exp_alerts: [] }
+      - alertname: LoadBalancerDegraded
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: { severity: warning, namespace: fleet, name: shop, load_balancer: api }
+            exp_annotations:
+              summary: AWSCluster fleet/shop has lost redundancy, with only 1 healthy behind api.
   - name: leftovers alert only when they last
     interval: 1m
     input_series:
@@ -51,4 +82,4 @@ tests:
                 region: eu-west-1,
               }
             exp_annotations:
-              summary: The deleted AWSCluster fleet/shop still has 2 load balancers and target groups in 123456789012, eu-west-1.
+              summary: The deleted cluster fleet/shop still has 2 load balancing resources in 123456789012, eu-west-1.

@@ -1,7 +1,7 @@
 // Sets what AWS said beside what the AWSCluster expects, and decides what is worth recording.
 import { mismatchOf } from '../observe/aws/mismatch.ts';
 import type { Found } from '../observe/aws/model.ts';
-import type { Expected, ExpectedBalancer } from '../observe/expected.ts';
+import type { ExpectedBalancer } from '../observe/expected.ts';
 import type { Poll } from '../observe/index.ts';
 import type { SeenRecord } from '../observe/record.ts';
 import { placeText } from './account.ts';
@@ -35,21 +35,22 @@ export function compare(poll: Poll): Comparison {
     return { wanted, found, mismatch, hasExisted: Boolean(hasExisted) };
   });
   const place = placeText(description.account, expected.region);
-  return { ...poll, place, pairs, record: nextRecord(expected, description.account, pairs) };
+  return { ...poll, place, pairs, record: nextRecord(poll, pairs) };
 }
 
 function nextRecord(
-  { record, region, cluster, isDeleting }: Expected,
-  account: string,
+  { expected, description }: Poll,
   pairs: readonly Pair[],
 ): SeenRecord | undefined {
+  const { record, region, cluster, isDeleting, isEks } = expected;
+  const { account, hasEksCluster } = description;
   const next: SeenRecord = { account, region, cluster, ...record };
   for (const { wanted, found, mismatch } of pairs) {
     if (found && !mismatch) next[wanted.role] = { api: found.api, name: found.name };
     // It was a namesake, recorded before the AWSCluster said enough to tell.
     else if (found && !isDeleting) delete next[wanted.role];
   }
-  // With the type `disabled` there is nothing to see, and the place alone is recorded.
-  const isPlaceAlone = pairs.length === 0 && (record !== undefined || !isDeleting);
+  // For EKS the place alone is recorded, and so it is for the type `disabled`, with nothing to see.
+  const isPlaceAlone = pairs.length === 0 && (record || (isEks ? hasEksCluster : !isDeleting));
   return next.primary || next.secondary || isPlaceAlone ? next : undefined;
 }

@@ -16,3 +16,8 @@ export function no(reason: string, severity: Severity, message = ''): ConditionV
 export function unknown(problem: Problem): ConditionValue {
   return { status: 'Unknown', ...problem };
 }
+
+/** Joins the parts of a message, less the empty ones. */
+export function sentences(...parts: readonly string[]): string {
+  return parts.filter(Boolean).join('. ');
+}

@@ -1,6 +1,6 @@
 // What a condition says while polls or runs fail.
 import { isTerminating, type Problem } from '@deckhands/kit';
-import { conditionOn, HEALTHY, READY, RELEASED } from '../api.ts';
+import { conditionOn, HEALTHY, isEks, READY, RELEASED } from '../api.ts';
 import type { AWSCluster, ConditionType } from '../api.ts';
 import { ownsReady } from '../observe/management.ts';
 import { unknown, type ConditionToSet } from './condition.ts';
@@ -15,7 +15,7 @@ export interface Outage {
 /** The conditions that must change while polls fail. */
 export function outageConditions(awsCluster: AWSCluster, outage: Outage): ConditionToSet[] {
   const isDeleting = isTerminating(awsCluster);
-  const types: ConditionType[] = [HEALTHY];
+  const types: ConditionType[] = isEks(awsCluster) ? [] : [HEALTHY];
   if (isDeleting) types.push(RELEASED);
   if (ownsReady(awsCluster)) types.push(READY);
   return types.flatMap((type) => {

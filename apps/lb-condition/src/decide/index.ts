@@ -8,7 +8,7 @@ import { compare } from './comparison.ts';
 import type { ConditionToSet } from './condition.ts';
 import { judgeFinalizer, type FinalizerAction } from './finalizer.ts';
 import { outageConditions, type Outage } from './grace.ts';
-import { healthConditions } from './health.ts';
+import { judgeHealth, type Health } from './health.ts';
 import { judgeTeardown, saysGone, teardownConditions, type Teardown } from './teardown.ts';
 
 /** The flags that say how long to wait for AWS, in milliseconds. */
@@ -24,6 +24,9 @@ export interface Decision {
   readonly finalizer?: FinalizerAction | undefined;
   /** The poll on which it newly reports something as gone, or removes the finalizer. */
   readonly restsOn?: Poll | undefined;
+  readonly targets?: Health['targets'];
+  /** Why a live EKS cluster cannot be put on record. It has no condition to say so. */
+  readonly blindSpots?: readonly string[];
   readonly teardown?: Teardown;
   readonly outage?: Outage;
 }
@@ -52,7 +55,9 @@ export function decide(observed: Observed, now: Date, waits: Waits): Decision {
   const next = comparison.record;
   const record = jsonEqual(next, poll.expected.record) ? undefined : { next };
   if (!isTerminating(awsCluster)) {
-    return { conditions: healthConditions(awsCluster, comparison), record };
+    if (poll.expected.isEks)
+      return { conditions: [], record, blindSpots: poll.description.blindSpots };
+    return { ...judgeHealth(awsCluster, comparison, now), record };
   }
 
   const teardown = judgeTeardown(comparison);

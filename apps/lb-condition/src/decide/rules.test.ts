@@ -1,10 +1,11 @@
 // From an AWSCluster and AWS's description of its load balancers to the decision.
 import { describe, expect, test } from 'vitest';
 import { CAPA_FINALIZER, FINALIZER, OPT_IN_LABEL, RECORD_ANNOTATION } from '../api.ts';
+import { UNDESCRIBED } from '../observe/control-plane.ts';
 import { expectedBy } from '../observe/expected.ts';
 import { accountMismatch } from './account.ts';
 import { compare } from './comparison.ts';
-import { healthConditions } from './health.ts';
+import { judgeHealth } from './health.ts';
 import { decide } from './index.ts';
 import { judgeTeardown } from './teardown.ts';
 
@@ -29,6 +30,7 @@ function awsCluster({
   };
   const deletionTimestamp = deleting ? '2026-01-01T00:00:00Z' : undefined;
   return {
+    kind: 'AWSCluster',
     metadata: {
       namespace: 'ns',
       name: 'shop-x7k2p',
@@ -52,12 +54,12 @@ const balancer = (fields: object = {}): any => ({
   dnsName: 'shop.elb',
   scheme: 'internet-facing',
   state: 'active',
-  targets: 'healthy',
+  targets: [{ id: 'i-1', state: 'healthy' }],
   ...fields,
 });
 const poll = (shape: object, found: any[], leftovers: any[] = []): any => ({
   expected: expectation(shape),
-  description: { account, found, leftovers },
+  description: { account, found, leftovers, blindSpots: [] },
 });
 const comparison = (...args: Parameters<typeof poll>) => compare(poll(...args));
 const lookups = (shape: object) => expectation(shape).balancers.map((each) => each.lookups);
@@ -153,11 +155,15 @@ describe('health', () => {
   const summary = ({ status, reason, severity }: any) =>
     status === 'True' ? status : `${reason}/${severity}`;
   const said = (shape: object, found: any[], isInitialized: boolean) =>
-    healthConditions(awsCluster({ external: true }), {
-      ...comparison(shape, found),
-      isControlPlaneInitialized: isInitialized,
-    })
-      .map(summary)
+    judgeHealth(
+      awsCluster({ external: true }),
+      {
+        ...comparison(shape, found),
+        controlPlane: { ...UNDESCRIBED, isInitialized },
+      },
+      new Date(),
+    )
+      .conditions.map(summary)
       .join(' ');
 
   test.each([
@@ -168,17 +174,17 @@ describe('health', () => {
     [{ elb: { name: 'a' } }, undefined, false, 'NotFound/Warning LoadBalancerFailed/Warning'],
     [{ record: { ...place, primary } }, undefined, true, 'NotFound/Error LoadBalancerFailed/Error'],
     [{ elb: { dnsName: 'old.elb' } }, {}, true, 'Mismatch/Error LoadBalancerFailed/Error'],
-    [{}, { targets: 'unhealthy' }, false, 'NoHealthyTargets/Info True'],
-    [{}, { targets: 'unidentified' }, true, 'NoHealthyTargets/Error True'],
+    [{}, { targets: [] }, false, 'NoHealthyTargets/Info True'],
+    [{}, { targets: undefined }, true, 'NoHealthyTargets/Error True'],
     [{}, { state: 'active_impaired' }, true, 'Impaired/Warning True'],
     [{}, { state: 'something_new' }, true, 'Impaired/Warning True'],
-    [{}, { state: 'active_impaired', targets: 'unhealthy' }, true, 'NoHealthyTargets/Error True'],
+    [{}, { state: 'active_impaired', targets: [] }, true, 'NoHealthyTargets/Error True'],
   ])('%j with %j (initialized: %s) is %s', (shape, fields, isInitialized, expected) => {
     expect(said(shape, [fields && balancer(fields)], isInitialized)).toBe(expected);
   });
 
   test('the worse of two load balancers decides each condition', () => {
-    const found = [balancer({ targets: 'unhealthy' }), undefined];
+    const found = [balancer({ targets: [] }), undefined];
     expect(said({ spec: second }, found, true)).toBe('NoHealthyTargets/Error WaitForDNSName/Info');
     const failed = [undefined, balancer({ state: 'failed' })];
     expect(said({ spec: second }, failed, false)).toBe('Failed/Warning LoadBalancerFailed/Warning');

@@ -3,11 +3,11 @@ import { isTerminating, parse } from '@deckhands/kit';
 import { jsonEqual } from '@deckhands/kit/internal';
 import { clusterNameOf } from '@deckhands/kit/kinds';
 import * as z from 'zod';
-import type { AWSCluster } from '../api.ts';
+import { isEks, type AWSCluster } from '../api.ts';
 import type { Api, Lookup } from './aws/model.ts';
 import { identityRef, type IdentityUser } from './identity.ts';
 import { balancerName, regionName, shortText, unlessEmpty } from './limits.ts';
-import { generatedName } from './names.ts';
+import { generatedEksName, generatedName } from './names.ts';
 import { recordOn, type SeenRecord } from './record.ts';
 import { isExternallyManaged } from './management.ts';
 import { PollFailure, checked } from './failure.ts';
@@ -22,6 +22,7 @@ const reported = z.object({ name: elbName, arn: text, dnsName: text }).nullish()
 const fields = z.object({
   spec: z.object({
     region: regionName,
+    eksClusterName: text,
     identityRef: identityRef.nullish(),
     network: z.object({ vpc: z.object({ id: text }).nullish() }).nullish(),
     controlPlaneEndpoint: z.object({ host: text, port: z.int().optional() }).nullish(),
@@ -53,10 +54,12 @@ export interface ExpectedBalancer {
 
 /** All that an AWSCluster says about its load balancers. */
 export interface Expected extends IdentityUser {
+  /** The name in its tags. */
   readonly cluster: string;
+  readonly isEks: boolean;
   readonly vpcId: string | undefined;
   readonly endpoint: { readonly host: string | undefined; readonly port: number | undefined };
-  /** Empty for the type `disabled`. */
+  /** Empty for EKS, and for the type `disabled`. */
   readonly balancers: readonly ExpectedBalancer[];
   readonly record: SeenRecord | undefined;
   readonly isDeleting: boolean;
@@ -64,10 +67,12 @@ export interface Expected extends IdentityUser {
 
 /** Throws a `PollFailure` that names the field, if one is malformed. */
 export function expectedBy(awsCluster: AWSCluster): Expected {
-  const { spec, status } = checked('InvalidSpec', () => parse(fields, awsCluster, 'AWSCluster'));
+  const { spec, status } = checked('InvalidSpec', () => parse(fields, awsCluster, awsCluster.kind));
   const { namespace = '', name } = awsCluster.metadata;
   // The API server puts no limit on the name in an owner reference.
-  const ownerName = clusterNameOf(awsCluster);
+  const ownerName = isEks(awsCluster)
+    ? (spec.eksClusterName ?? generatedEksName(namespace, name))
+    : clusterNameOf(awsCluster);
   const owner = checked('InvalidSpec', () => parse(text, ownerName, "The owning Cluster's name"));
   const record = recordOn(awsCluster, owner);
   const cluster = owner ?? record?.cluster ?? name;
@@ -76,7 +81,7 @@ export function expectedBy(awsCluster: AWSCluster): Expected {
   const { apiServerElb, secondaryAPIServerELB } = status?.networkStatus ?? {};
 
   const balancers: ExpectedBalancer[] = [];
-  if (first?.loadBalancerType !== 'disabled') {
+  if (!isEks(awsCluster) && first?.loadBalancerType !== 'disabled') {
     const api = (first?.loadBalancerType ?? 'classic') === 'classic' ? 'classic' : 'v2';
     const given = apiServerElb?.name ?? first?.name;
     const primary = {
@@ -102,6 +107,7 @@ export function expectedBy(awsCluster: AWSCluster): Expected {
     region: spec.region,
     identity: spec.identityRef ?? { kind: 'AWSClusterControllerIdentity', name: 'default' },
     cluster,
+    isEks: isEks(awsCluster),
     vpcId: spec.network?.vpc?.id,
     endpoint,
     balancers: isDeleting ? withRecorded(balancers, record) : balancers,

@@ -2,11 +2,11 @@ import type { Problem, Reads } from '@deckhands/kit';
 import type { AWSCluster } from '../api.ts';
 import type { AwsQuery, Description } from './aws/model.ts';
 import type { Aws, Subscription } from './aws/sources.ts';
+import { controlPlaneOf, UNDESCRIBED, type ControlPlane } from './control-plane.ts';
 import { expectedBy, type Expected } from './expected.ts';
 import { PollFailure } from './failure.ts';
 import { accessFor } from './identity.ts';
 import { hasCapaFinished, isExternallyManaged } from './management.ts';
-import { ownerOf } from './owner.ts';
 
 /** An AWSCluster, and what AWS says of it or why it says nothing. */
 export interface Observed {
@@ -21,7 +21,7 @@ export interface Poll {
   readonly expected: Expected;
   readonly subscription: Subscription;
   readonly description: Description;
-  readonly isControlPlaneInitialized: boolean;
+  readonly controlPlane: ControlPlane;
 }
 
 /** Every read is tracked, that of AWS's latest answer included. */
@@ -40,7 +40,6 @@ export function observe(
 }
 
 function latestPoll(awsCluster: AWSCluster, reads: Reads, aws: Aws): Observed['poll'] {
-  const owner = ownerOf(awsCluster, reads);
   const expected = expectedBy(awsCluster);
   const { namespace, cluster, vpcId, balancers, endpoint, record, isDeleting } = expected;
   const { uid, name } = awsCluster.metadata;
@@ -54,6 +53,8 @@ function latestPoll(awsCluster: AWSCluster, reads: Reads, aws: Aws): Observed['p
   const query: AwsQuery = {
     access: accessFor(reads, expected, aws.secretsNamespace),
     lookups: balancers.map(({ lookups }) => lookups),
+    // It has no API load balancer to prove the account by.
+    ...(expected.isEks && !record && { eks: { name: cluster, vpcId } }),
     ...(isDeleting ? { teardown: ownership } : { endpointPort: endpoint.port }),
   };
   // Opened together, the two sources share their first round.
@@ -62,6 +63,7 @@ function latestPoll(awsCluster: AWSCluster, reads: Reads, aws: Aws): Observed['p
   const subscription = { uid, query, hasCapaFinished: hasCapaFinished(awsCluster) };
   const answer = reads.read(aws.answers, subscription);
   if ('problem' in answer) return answer;
-  const isControlPlaneInitialized = owner?.isInitialized ?? false;
-  return { expected, subscription, description: answer, isControlPlaneInitialized };
+  const isJudged = !isDeleting && balancers.length > 0;
+  const controlPlane = isJudged ? controlPlaneOf(awsCluster, reads) : UNDESCRIBED;
+  return { expected, subscription, description: answer, controlPlane };
 }

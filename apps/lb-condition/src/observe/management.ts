@@ -1,7 +1,14 @@
 // Who manages an AWSCluster, and so what lb-condition may write on it.
 import { entry, hasAnnotation, hasFinalizer, isTerminating } from '@deckhands/kit';
 import { MANAGED_BY_ANNOTATION } from '@deckhands/kit/kinds';
-import { CAPA_FINALIZER, FINALIZER, OPT_IN_LABEL, type AWSCluster } from '../api.ts';
+import {
+  CAPA_EKS_FINALIZER,
+  CAPA_FINALIZER,
+  FINALIZER,
+  isEks,
+  OPT_IN_LABEL,
+  type AWSCluster,
+} from '../api.ts';
 
 /** Whether the user has asked for the finalizer. */
 export function isOptedIn({ metadata }: AWSCluster): boolean {
@@ -10,12 +17,13 @@ export function isOptedIn({ metadata }: AWSCluster): boolean {
 
 /** Whether CAPA ignores the AWSCluster. */
 export function isExternallyManaged(awsCluster: AWSCluster): boolean {
-  return hasAnnotation(awsCluster, MANAGED_BY_ANNOTATION);
+  return !isEks(awsCluster) && hasAnnotation(awsCluster, MANAGED_BY_ANNOTATION);
 }
 
 /** Whether CAPA is done with it for good. On a live object, a missing finalizer proves nothing. */
 export function hasCapaFinished(awsCluster: AWSCluster): boolean {
-  return isTerminating(awsCluster) && !hasFinalizer(awsCluster, CAPA_FINALIZER);
+  const finalizer = isEks(awsCluster) ? CAPA_EKS_FINALIZER : CAPA_FINALIZER;
+  return isTerminating(awsCluster) && !hasFinalizer(awsCluster, finalizer);
 }
 
 /** Whether all that remains in AWS has been leaked by CAPA. */

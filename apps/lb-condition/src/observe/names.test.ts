@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { generatedName } from './names.ts';
+import { generatedEksName, generatedName } from './names.ts';
 
 test.each([
   ['default-my.cluster', 'default-my-cluster-apiserver'],
@@ -17,4 +17,10 @@ test('a name in the newer API begins with the namespace', () => {
   expect(generatedName('v2', 'org-acme', 'production-eu-west-1')).toBe(
     '61keknvs2gfpawjskknql7ubl1zh-k8s',
   );
+});
+
+test('an EKS name is hashed from 100 characters on', () => {
+  expect(generatedEksName('default', 'my.cluster')).toBe('default_my_cluster');
+  expect(generatedEksName('ns', 'a'.repeat(96))).toHaveLength(99);
+  expect(generatedEksName('ns', 'a'.repeat(97))).toBe('capa_t33vzu07dj5l2ranldqvlrnx2rk');
 });

@@ -1,10 +1,11 @@
 // Puts a decision on an AWSCluster, as conditions and Events.
 import { isTerminating, type Context } from '@deckhands/kit';
-import type { Outcome } from './act.ts';
-import { READY, RECORD_ANNOTATION, RELEASED, type AWSCluster, type ConditionType } from './api.ts';
-import type { Decision } from './decide/index.ts';
-import type { Teardown } from './decide/teardown.ts';
-import { isLeftByCapa, isOptedIn, ownsReady } from './observe/management.ts';
+import type { Outcome } from '../act.ts';
+import { READY, RECORD_ANNOTATION, RELEASED, type AWSCluster, type ConditionType } from '../api.ts';
+import type { Decision } from '../decide/index.ts';
+import type { Teardown } from '../decide/teardown.ts';
+import { isLeftByCapa, isOptedIn, ownsReady } from '../observe/management.ts';
+import { reportTargets } from './metrics.ts';
 
 /** The context of a run on an AWSCluster. */
 export type Ctx = Context<ConditionType>;
@@ -12,9 +13,11 @@ export type Ctx = Context<ConditionType>;
 export function report(
   awsCluster: AWSCluster,
   ctx: Ctx,
-  { conditions, outage, teardown, finalizer }: Decision,
+  decision: Decision,
   { recordRefusal }: Outcome,
 ): void {
+  const { conditions, outage, teardown, finalizer, blindSpots = [] } = decision;
+  reportTargets(awsCluster, ctx, decision);
   for (const { type, status, reason, message, severity } of conditions) {
     ctx.conditions.set(type, status, reason, message, severity);
   }
@@ -26,6 +29,7 @@ export function report(
   }
 
   if (outage) warn(ctx, outage.problem.reason, outage.problem.message);
+  for (const blindSpot of blindSpots) warn(ctx, 'AccessDenied', blindSpot);
   if (recordRefusal)
     warn(ctx, 'RecordNotSaved', `Cannot save ${RECORD_ANNOTATION}: ${recordRefusal}`);
   if (teardown?.released.status === 'True') {

@@ -6,7 +6,8 @@ import { PollFailure } from '../failure.ts';
 /** The IAM actions that lb-condition uses. */
 export type IamAction =
   | `sts:${'AssumeRole' | 'GetCallerIdentity'}`
-  | `elasticloadbalancing:Describe${string}`;
+  | `${'elasticloadbalancing' | 'ec2' | 'eks'}:Describe${string}`
+  | 'eks:ListClusters';
 
 /** Sends one SDK command. */
 export type Send<T> = (options: { abortSignal: AbortSignal }) => Promise<T>;
@@ -17,8 +18,11 @@ export interface CallLimits {
   readonly signal: AbortSignal;
 }
 
-/** AWS said that the named load balancer or target group does not exist. */
+/** AWS said that the named resource does not exist. */
 export class NotFound extends PollFailure {}
+
+/** The credentials are good, and their IAM policy lacks the action. */
+export class NotAllowed extends PollFailure {}
 
 const calls = counter({
   name: 'deckhands_aws_calls_total',
@@ -26,7 +30,8 @@ const calls = counter({
   labels: ['action', 'result'],
 });
 
-const NOT_FOUND = /^(AccessPoint|LoadBalancer|TargetGroup)NotFoundException$/;
+const NOT_FOUND = /^(AccessPoint|LoadBalancer|TargetGroup|Resource)NotFoundException$/;
+const NOT_ALLOWED = /^(AccessDenied|UnauthorizedOperation)/;
 const THROTTLED = /Throttl|RequestLimitExceeded|TooManyRequests/;
 
 /** Makes one call. Whatever goes wrong, it throws a `PollFailure`. */
@@ -74,9 +79,9 @@ export function failureFrom(error: unknown, action?: IamAction): PollFailure {
   if (!action || typeof status !== 'number' || status >= 500) {
     return new PollFailure('RequestFailed', `A request to AWS failed (${code})`);
   }
-  if (status === 401 || status === 403 || code.startsWith('AccessDenied')) {
-    return new PollFailure('AccessDenied', `AWS refused ${action} (${code})`);
-  }
+  const refusal = `AWS refused ${action} (${code})`;
+  if (NOT_ALLOWED.test(code)) return new NotAllowed('AccessDenied', refusal);
+  if (status === 401 || status === 403) return new PollFailure('AccessDenied', refusal);
   const Failure = NOT_FOUND.test(code) ? NotFound : PollFailure;
   return new Failure('RequestFailed', `${action} failed (${code})`);
 }
@@ -89,6 +94,16 @@ export function codeOf(error: unknown): string {
 
 function timedOut(): PollFailure {
   return new PollFailure('Timeout', 'AWS did not answer in time');
+}
+
+/** `undefined` means that AWS answered not-found. */
+export async function unlessGone<T>(request: Promise<T>): Promise<T | undefined> {
+  try {
+    return await request;
+  } catch (error) {
+    if (error instanceof NotFound) return undefined;
+    throw error;
+  }
 }
 
 /** `Promise.all`, but of several failures it throws the first in order, so the message holds still. */

@@ -1,42 +1,24 @@
 // The describe calls of both load balancing APIs, in one vocabulary.
 import * as classic from '@aws-sdk/client-elastic-load-balancing';
 import * as v2 from '@aws-sdk/client-elastic-load-balancing-v2';
-import { PollFailure } from '../failure.ts';
-import { call, type IamAction, type Send } from './calls.ts';
-import type { Api, LoadBalancer, Named, ElbResource } from './model.ts';
-import type { RateLimiter } from './rate-limiter.ts';
+import type { Api, ElbResource, LoadBalancer, Named, Target, TargetGroup } from './model.ts';
+import { unusable, type Requests } from './requests.ts';
 import type { Caller } from './session.ts';
+import { tagsFrom, type Tags } from './tags.ts';
 
-/** A target group, and the ids of the load balancers that use it. */
-export interface TargetGroup extends ElbResource {
-  readonly port: number | undefined;
-  readonly loadBalancers: readonly string[];
-}
-
-/** A resource's tags. */
-export type Tags = ReadonlyMap<string | undefined, string | undefined>;
 export type TagsById = ReadonlyMap<string | undefined, Tags>;
 
-/** Sends one describe command, and gives the list in its answer. */
-type Page<T> = (
-  options: { abortSignal: AbortSignal },
-  marker: string | undefined,
-) => Promise<[items: T[] | undefined, nextMarker?: string | undefined]>;
-
+const DESCRIBE = 'elasticloadbalancing:Describe';
 const PAGE_SIZE = 400;
-/** Far above AWS's quotas. It ends a list whose markers go round in a circle. */
-const MAX_PAGES = 100;
 
-/** One round's requests. After AWS has throttled one, it sends no more. */
+/** One round's requests to Elastic Load Balancing. */
 export class Elb {
+  readonly #requests: Requests;
   readonly #caller: Caller;
-  readonly #limiter: RateLimiter;
-  #queue: Promise<void> = Promise.resolve();
-  #throttled: PollFailure | undefined;
 
-  constructor(caller: Caller, limiter: RateLimiter) {
-    this.#caller = caller;
-    this.#limiter = limiter;
+  constructor(requests: Requests) {
+    this.#requests = requests;
+    this.#caller = requests.caller;
   }
 
   /** The load balancer with a name. Only `NotFound` says that there is none, and no empty list does. */
@@ -49,7 +31,7 @@ export class Elb {
   /** All of an API's load balancers, or those with the names. */
   loadBalancers(api: Api, names?: string[]): Promise<LoadBalancer[]> {
     const PageSize = names ? undefined : PAGE_SIZE;
-    return this.#describe('LoadBalancers', async (options, Marker) => {
+    return this.#requests.list(`${DESCRIBE}LoadBalancers`, async (options, Marker) => {
       if (api === 'v2') {
         const command = new v2.DescribeLoadBalancersCommand({ Names: names, Marker, PageSize });
         const page = await this.#caller.v2.send(command, options);
@@ -63,7 +45,7 @@ export class Elb {
   }
 
   targetGroups(): Promise<TargetGroup[]> {
-    return this.#describe('TargetGroups', async (options, Marker) => {
+    return this.#requests.list(`${DESCRIBE}TargetGroups`, async (options, Marker) => {
       const command = new v2.DescribeTargetGroupsCommand({ Marker, PageSize: PAGE_SIZE });
       const page = await this.#caller.v2.send(command, options);
       return [page.TargetGroups?.map(fromTargetGroup), page.NextMarker];
@@ -71,25 +53,23 @@ export class Elb {
   }
 
   /** Asks about a classic load balancer or a target group. */
-  async hasHealthyTarget({ api, id }: ElbResource): Promise<boolean> {
+  targets({ api, id }: ElbResource): Promise<Target[]> {
     if (api === 'v2') {
       const command = new v2.DescribeTargetHealthCommand({ TargetGroupArn: id });
-      const targets = await this.#describe('TargetHealth', async (options) => [
-        (await this.#caller.v2.send(command, options)).TargetHealthDescriptions,
+      return this.#requests.list(`${DESCRIBE}TargetHealth`, async (options) => [
+        (await this.#caller.v2.send(command, options)).TargetHealthDescriptions?.map(fromTarget),
       ]);
-      return targets.some(({ TargetHealth }) => TargetHealth?.State === 'healthy');
     }
     const command = new classic.DescribeInstanceHealthCommand({ LoadBalancerName: id });
-    const instances = await this.#describe('InstanceHealth', async (options) => [
-      (await this.#caller.classic.send(command, options)).InstanceStates,
+    return this.#requests.list(`${DESCRIBE}InstanceHealth`, async (options) => [
+      (await this.#caller.classic.send(command, options)).InstanceStates?.map(fromInstance),
     ]);
-    return instances.some(({ State }) => State === 'InService');
   }
 
   /** One missing resource makes it throw `NotFound`. */
   async tags(api: Api, ids: string[]): Promise<TagsById> {
     type Described = Partial<classic.TagDescription & v2.TagDescription>;
-    const described = await this.#describe<Described>('Tags', async (options) => {
+    const described = await this.#requests.list<Described>(`${DESCRIBE}Tags`, async (options) => {
       const { TagDescriptions } = await (api === 'v2'
         ? this.#caller.v2.send(new v2.DescribeTagsCommand({ ResourceArns: ids }), options)
         : this.#caller.classic.send(
@@ -99,56 +79,53 @@ export class Elb {
       return [TagDescriptions];
     });
     const tags = new Map(
-      described.map(({ ResourceArn, LoadBalancerName, Tags = [] }) => [
+      described.map(({ ResourceArn, LoadBalancerName, Tags }) => [
         ResourceArn ?? LoadBalancerName,
-        new Map(Tags.map(({ Key, Value }) => [Key, Value])),
+        tagsFrom(Tags),
       ]),
     );
     if (ids.every((id) => tags.has(id))) return tags;
     throw unusable('elasticloadbalancing:DescribeTags left a resource out of its answer');
   }
-
-  async #describe<T>(what: string, page: Page<T>): Promise<T[]> {
-    const action = `elasticloadbalancing:Describe${what}` as const;
-    const all: T[] = [];
-    let marker: string | undefined;
-    for (let count = 0; count < MAX_PAGES; count++) {
-      const [items, next] = await this.#call(action, (options) => page(options, marker));
-      // The SDK takes any HTTP 200, even a proxy's empty one, and that must not read as "none".
-      if (!items) throw unusable(`${action} was answered without a list`);
-      all.push(...items);
-      if (!next) return all;
-      marker = next;
-    }
-    throw unusable(`${action} has more than ${MAX_PAGES} pages`);
-  }
-
-  async #call<T>(action: IamAction, send: Send<T>): Promise<T> {
-    const { limits } = this.#caller;
-    // A round queues for one token at a time, so a short round never waits for a long one.
-    await (this.#queue = this.#queue.then(() =>
-      this.#throttled ? undefined : this.#limiter.take(limits.signal),
-    ));
-    if (this.#throttled) throw this.#throttled;
-    try {
-      return await call(action, limits, send);
-    } catch (error) {
-      if (error instanceof PollFailure && error.problem.reason === 'Throttled')
-        this.#throttled = error;
-      throw error;
-    }
-  }
 }
 
-function unusable(message: string): PollFailure {
-  return new PollFailure('RequestFailed', message);
+function fromInstance(described: classic.InstanceState): Target {
+  const { InstanceId: id = '', State, Description = '' } = described;
+  // Only this text, which the API reference lists, tells a planned change from a fault.
+  if (Description.includes('deregistration currently in progress')) return { id, state: 'leaving' };
+  if (Description.includes('registration is still in progress')) return { id, state: 'joining' };
+  return { id, state: State === 'InService' ? 'healthy' : 'unhealthy' };
+}
+
+const TARGET_STATES = new Map<v2.TargetHealthStateEnum | undefined, Target['state']>([
+  ['healthy', 'healthy'],
+  ['initial', 'joining'],
+  ['draining', 'leaving'],
+]);
+
+function fromTarget({ Target: target, TargetHealth }: v2.TargetHealthDescription): Target {
+  const zone = target?.AvailabilityZone === 'all' ? undefined : target?.AvailabilityZone;
+  return {
+    id: target?.Id ?? '',
+    state: TARGET_STATES.get(TargetHealth?.State) ?? 'unhealthy',
+    zone,
+  };
 }
 
 function fromClassic(described: classic.LoadBalancerDescription): LoadBalancer {
-  const { LoadBalancerName: name = '', VPCId: vpcId, DNSName, Scheme: scheme } = described;
-  const dnsName = DNSName?.toLowerCase();
-  const state = 'active';
-  return { type: 'load balancer', api: 'classic', id: name, name, vpcId, dnsName, scheme, state };
+  const { LoadBalancerName: name = '' } = described;
+  return {
+    type: 'load balancer',
+    api: 'classic',
+    id: name,
+    name,
+    vpcId: described.VPCId,
+    dnsName: described.DNSName?.toLowerCase(),
+    scheme: described.Scheme,
+    state: 'active',
+    createdAt: described.CreatedTime?.getTime(),
+    securityGroups: described.SecurityGroups ?? [],
+  };
 }
 
 function fromV2(described: v2.LoadBalancer): LoadBalancer {
@@ -161,6 +138,8 @@ function fromV2(described: v2.LoadBalancer): LoadBalancer {
     dnsName: described.DNSName?.toLowerCase(),
     scheme: described.Scheme,
     state: described.State?.Code,
+    createdAt: described.CreatedTime?.getTime(),
+    securityGroups: described.SecurityGroups ?? [],
   };
 }
 

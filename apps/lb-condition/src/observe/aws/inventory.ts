@@ -1,8 +1,15 @@
 // One round's knowledge of an account and region. Each fact is fetched once, however many ask.
 import { ensure } from '@deckhands/kit/internal';
-import { allInOrder, NotFound } from './calls.ts';
-import type { Elb, Tags, TagsById, TargetGroup } from './elb.ts';
-import type { Api, Lookup, LoadBalancer, ElbResource, Named } from './model.ts';
+import { allInOrder, unlessGone } from './calls.ts';
+import { Ec2 } from './ec2.ts';
+import { Eks } from './eks.ts';
+import { Elb, type TagsById } from './elb.ts';
+import type { Api, ElbResource, LoadBalancer, Lookup, Named, NetworkInterface } from './model.ts';
+import type { SecurityGroup, Target, TargetGroup } from './model.ts';
+import type { RateLimiter } from './rate-limiter.ts';
+import { Requests } from './requests.ts';
+import type { Caller } from './session.ts';
+import type { Tags } from './tags.ts';
 
 const TAGS_PER_CALL = 20;
 /** Up to this many clusters ask by name, which spares a list of the whole account. */
@@ -11,18 +18,26 @@ const FEW_CLUSTERS = 2;
 /** Batches and remembers a round's requests. */
 export class Inventory {
   readonly account: string;
+  readonly ec2: Ec2;
+  readonly eks: Eks;
   readonly #elb: Elb;
+  readonly #zones: Caller['zones'];
   readonly #isWorthListing: boolean;
   readonly #lists = new Map<Api, Promise<LoadBalancer[]>>();
   readonly #named = new Map<string, Promise<LoadBalancer | undefined>>();
-  readonly #health = new Map<string, Promise<boolean | undefined>>();
+  readonly #targets = new Map<string, Promise<Target[] | undefined>>();
+  readonly #securityGroups = new Map<string | undefined, Promise<SecurityGroup[]>>();
+  readonly #interfaces = new Map<string | undefined, Promise<NetworkInterface[]>>();
   readonly #tags = new Map<string, Promise<TagsById>>();
   readonly #filling = new Map<Api, { readonly ids: string[]; readonly tags: Promise<TagsById> }>();
   #targetGroups: Promise<TargetGroup[]> | undefined;
 
-  constructor(account: string, elb: Elb, clusters: number) {
-    this.account = account;
-    this.#elb = elb;
+  constructor(caller: Caller, limiter: RateLimiter, clusters: number) {
+    this.account = caller.account;
+    this.ec2 = new Ec2(new Requests(caller, limiter));
+    this.eks = new Eks(new Requests(caller, limiter));
+    this.#elb = new Elb(new Requests(caller, limiter));
+    this.#zones = caller.zones;
     this.#isWorthListing = clusters > FEW_CLUSTERS;
   }
 
@@ -33,6 +48,23 @@ export class Inventory {
 
   targetGroups(): Promise<TargetGroup[]> {
     return (this.#targetGroups ??= this.#elb.targetGroups());
+  }
+
+  securityGroups(vpcId?: string): Promise<SecurityGroup[]> {
+    return ensure(this.#securityGroups, vpcId, () => this.ec2.securityGroups(vpcId));
+  }
+
+  loadBalancerInterfaces(vpcId?: string): Promise<NetworkInterface[]> {
+    return ensure(this.#interfaces, vpcId, () => this.ec2.loadBalancerInterfaces(vpcId));
+  }
+
+  /** The zones of these instances, and of others. */
+  async zonesOf(ids: readonly string[]): Promise<ReadonlyMap<string, string>> {
+    const unknown = ids.filter((id) => !this.#zones.has(id));
+    for (const { id, zone } of unknown.length > 0 ? await this.ec2.instances(unknown) : []) {
+      if (zone) this.#zones.set(id, zone);
+    }
+    return this.#zones;
   }
 
   /** Tries each lookup in turn. */
@@ -47,10 +79,8 @@ export class Inventory {
   }
 
   /** `undefined` means that the resource has gone since it was listed. */
-  hasHealthyTarget(resource: ElbResource): Promise<boolean | undefined> {
-    return ensure(this.#health, resource.id, () =>
-      unlessGone(this.#elb.hasHealthyTarget(resource)),
-    );
+  targetsOf(pool: ElbResource): Promise<Target[] | undefined> {
+    return ensure(this.#targets, pool.id, () => unlessGone(this.#elb.targets(pool)));
   }
 
   /** `undefined` means that the resource has gone since it was listed. */
@@ -93,14 +123,5 @@ export class Inventory {
     const halves = [ids.slice(0, ids.length / 2), ids.slice(ids.length / 2)];
     const answers = await allInOrder(halves.map((half) => this.#describeTags(api, half)));
     return new Map(answers.flatMap((answer) => [...answer]));
-  }
-}
-
-async function unlessGone<T>(request: Promise<T>): Promise<T | undefined> {
-  try {
-    return await request;
-  } catch (error) {
-    if (error instanceof NotFound) return undefined;
-    throw error;
   }
 }

@@ -26,7 +26,7 @@ const MAX_FOLLOWED = 1000;
 
 const leftoversGauge = sampledGauge({
   name: 'deckhands_load_balancer_leftovers',
-  help: 'Load balancers and target groups that a deleted AWSCluster still has in AWS.',
+  help: 'Load balancers, and what they leave behind, that a deleted cluster still has in AWS.',
   labels: ['namespace', 'name', 'account', 'region'],
 });
 

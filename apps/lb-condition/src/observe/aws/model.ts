@@ -2,6 +2,7 @@
 import type { AssumeRoleRequest } from '@aws-sdk/client-sts';
 import type { Problem } from '@deckhands/kit';
 import type { Keys } from '../../api.ts';
+import type { Tags } from './tags.ts';
 
 /** The flags that say how AWS is polled. Times are in milliseconds. */
 export interface AwsSettings {
@@ -50,16 +51,25 @@ export interface AwsQuery {
   /** For each API load balancer, the lookups to try in order. */
   readonly lookups: readonly (readonly Lookup[])[];
   readonly endpointPort?: number | undefined;
+  /** Asks whether this EKS cluster exists. */
+  readonly eks?: { readonly name: string; readonly vpcId: string | undefined } | undefined;
   /** Asks what is left, instead of how healthy it is. */
   readonly teardown?: Ownership | undefined;
 }
 
-/** A load balancer or target group. */
-export interface ElbResource extends Named {
-  readonly type: 'load balancer' | 'target group';
-  /** The ARN, or a classic load balancer's name. */
+/** Anything that a load balancer is, or can leave behind. */
+export interface Resource {
+  readonly type: 'load balancer' | 'target group' | 'security group' | 'network interface';
+  /** An ARN, EC2's id, or a classic load balancer's name. */
   readonly id: string;
+  /** For a network interface, its description. */
+  readonly name: string;
   readonly vpcId: string | undefined;
+}
+
+/** A load balancer or target group. */
+export interface ElbResource extends Resource, Named {
+  readonly type: 'load balancer' | 'target group';
 }
 
 /** A load balancer of either API. */
@@ -69,23 +79,66 @@ export interface LoadBalancer extends ElbResource {
   readonly scheme: string | undefined;
   /** A classic load balancer is always `active`. */
   readonly state: string | undefined;
+  /** In epoch milliseconds. */
+  readonly createdAt: number | undefined;
+  readonly securityGroups: readonly string[];
+}
+
+/** A target group, and the ids of the load balancers that use it. */
+export interface TargetGroup extends ElbResource {
+  readonly port: number | undefined;
+  readonly loadBalancers: readonly string[];
+}
+
+export interface SecurityGroup extends Resource {
+  readonly tags: Tags;
+}
+
+/** One that AWS made for a load balancer. It has no tags. */
+export interface NetworkInterface extends Resource {
+  readonly loadBalancer: Named;
+  readonly securityGroups: readonly string[];
+}
+
+export interface Instance {
+  readonly id: string;
+  readonly vpcId: string | undefined;
+  readonly zone: string | undefined;
+  readonly tags: Tags;
+}
+
+/** An instance or address behind a load balancer. */
+export interface Target {
+  readonly id: string;
+  /** `joining` awaits its first health checks, and `leaving` is being deregistered. */
+  readonly state: 'healthy' | 'unhealthy' | 'joining' | 'leaving';
+  readonly zone?: string | undefined;
 }
 
 /** An API load balancer that exists. */
 export interface Found extends LoadBalancer {
-  /** Absent during teardown. */
-  readonly targets?: 'healthy' | 'unhealthy' | 'unidentified';
+  /** In the order of their ids. Absent during teardown, and if no API target group can be told. */
+  readonly targets?: readonly Target[];
   /** Present during teardown. A namesake is another cluster's, whatever its tags say. */
   readonly whose?: 'owned' | 'brought' | 'namesake';
 }
 
-/** What AWS said, in full. */
+/** Something that a deleted cluster still has. */
+export interface Leftover extends Resource {
+  /** Whether it goes in the course of any deletion: CAPA or AWS removes it after the load balancers. */
+  readonly isRoutine?: boolean;
+}
+
+/** What AWS said. */
 export interface Description {
   readonly account: string;
   /** In the order of the query's lookups. `undefined` means that AWS answered not-found. */
   readonly found: readonly (Found | undefined)[];
   /** During teardown, all that the cluster owns and that still exists. */
-  readonly leftovers: readonly ElbResource[];
+  readonly leftovers: readonly Leftover[];
+  readonly hasEksCluster?: boolean | undefined;
+  /** A sentence for each part that is missing from this, and why. */
+  readonly blindSpots: readonly string[];
   /** During teardown, whether it has outlived the time by which the next should have come. */
   readonly isOverdue?: boolean;
 }

@@ -2,7 +2,6 @@
 import { ensure, pause } from '@deckhands/kit/internal';
 import { failureFrom } from './calls.ts';
 import { describe } from './describe.ts';
-import { Elb } from './elb.ts';
 import { Inventory } from './inventory.ts';
 import type { Answer, AwsQuery, AwsSettings, Description } from './model.ts';
 import { RateLimiter } from './rate-limiter.ts';
@@ -66,7 +65,7 @@ export class Poller {
     const opening = session.signIn().then((caller) => {
       const quota = `${caller.account} ${session.region}`;
       const limiter = ensure(this.#limiters, quota, () => new RateLimiter(rate));
-      return new Inventory(caller.account, new Elb(caller, limiter), members.length);
+      return new Inventory(caller, limiter, members.length);
     });
     const polls = await Promise.all(
       members.map(async ([subscriber, failures]) => {

@@ -1,12 +1,14 @@
 // Signing in to AWS, once for all the clusters that do it the same way.
 import { createHash } from 'node:crypto';
+import { EC2Client } from '@aws-sdk/client-ec2';
+import { EKSClient } from '@aws-sdk/client-eks';
 import { ElasticLoadBalancingClient } from '@aws-sdk/client-elastic-load-balancing';
 import { ElasticLoadBalancingV2Client } from '@aws-sdk/client-elastic-load-balancing-v2';
 import { AssumeRoleCommand, GetCallerIdentityCommand, STSClient } from '@aws-sdk/client-sts';
 import { defaultProvider } from '@aws-sdk/credential-provider-node';
 import { ensure, onAbort, sharedAbortController } from '@deckhands/kit/internal';
 import { PollFailure } from '../failure.ts';
-import { call, codeOf, inTime, type CallLimits } from './calls.ts';
+import { call, codeOf, inTime, type CallLimits, type IamAction } from './calls.ts';
 import type { Access } from './model.ts';
 import { Transport } from './transport.ts';
 
@@ -17,7 +19,13 @@ export interface Caller {
   readonly account: string;
   readonly classic: ElasticLoadBalancingClient;
   readonly v2: ElasticLoadBalancingV2Client;
+  readonly ec2: EC2Client;
+  readonly eks: EKSClient;
   readonly limits: CallLimits;
+  /** The actions that have ever succeeded in its session. */
+  readonly allowed: Set<IamAction>;
+  /** The zones of instances that have been asked about. An instance never moves. */
+  readonly zones: Map<string, string>;
 }
 
 /** A key for data that may hold secrets. */
@@ -35,6 +43,7 @@ export class Session {
   readonly #transport: Transport;
   readonly #sts: STSClient;
   readonly #open = sharedAbortController();
+  readonly #allowed = new Set<IamAction>();
   #latest: { readonly accessKeyId: string; readonly caller: Promise<Caller> } | undefined;
   #hasCredentials = false;
 
@@ -84,7 +93,7 @@ export class Session {
     } catch (error) {
       this.#hasCredentials = false;
       if (error instanceof PollFailure) throw error;
-      const message = `The operator cannot get its own AWS credentials (${codeOf(error)})`;
+      const message = `lb-condition cannot get its own AWS credentials (${codeOf(error)})`;
       throw new PollFailure('CredentialsUnavailable', message);
     }
   }
@@ -95,11 +104,22 @@ export class Session {
       new STSClient(config).send(new GetCallerIdentityCommand(), options),
     );
     if (!Account) throw new PollFailure('RequestFailed', 'sts:GetCallerIdentity named no account');
+    let ec2: EC2Client | undefined;
+    let eks: EKSClient | undefined;
     return {
       account: Account,
       classic: new ElasticLoadBalancingClient(config),
       v2: new ElasticLoadBalancingV2Client(config),
+      // A fleet in good health needs neither.
+      get ec2(): EC2Client {
+        return (ec2 ??= new EC2Client(config));
+      },
+      get eks(): EKSClient {
+        return (eks ??= new EKSClient(config));
+      },
       limits: this.limits,
+      allowed: this.#allowed,
+      zones: new Map(),
     };
   }
 

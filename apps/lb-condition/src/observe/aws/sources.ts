@@ -53,7 +53,9 @@ export function answersSource(poller: Pick<Poller, 'subscribe'>, dueMs: number):
         isInTransition: ({ leftovers, found }, tookMs) =>
           query.teardown
             ? leftovers.length > 0 || tookMs >= dueMs
-            : found.some((balancer) => balancer?.targets !== 'healthy'),
+            : found.some(
+                (balancer) => !balancer?.targets?.some(({ state }) => state === 'healthy'),
+              ),
       });
     },
   };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { apiTargetGroups } from './describe.ts';
+import { apiTargetGroups } from './targets.ts';
 
 const chosen = (groups: Record<string, number>, endpointPort?: number) =>
   apiTargetGroups(

@@ -1,7 +1,7 @@
 import { hasAnnotation, hasFinalizer, isTerminating } from '@deckhands/kit';
 import type { Random } from '../../random.ts';
 import type { Play } from '../../scenario.ts';
-import type { Cloud } from './cloud.ts';
+import { LEFTOVERS, type Cloud } from './cloud.ts';
 import { clusterAt, hasCapaFinished, OPT_IN, RECORD, SITES, type Site } from './objects.ts';
 import { ESCAPE, LABEL, PAUSE, type Users } from './users.ts';
 
@@ -19,7 +19,7 @@ export function actionsOf(users: Users, cloud: Cloud, random: Random): Play['act
     }
     // CAPA does not always wait for AWS.
     if (!hasCapaFinished(object) && random.chance(0.4)) return users.finishCapa(site);
-    const left = (['api', 'service'] as const).find((part) => cloud.has(site.name, part));
+    const left = LEFTOVERS.find((part) => cloud.has(site.name, part));
     if (left) return cloud.remove(site, left);
     return hasCapaFinished(object) && !hasFinalizer(object, OPT_IN) && users.recreate(site);
   }
@@ -31,9 +31,14 @@ export function actionsOf(users: Users, cloud: Cloud, random: Random): Play['act
     'create something in AWS': onOne(async (site) => {
       const object = await users.get(site);
       if (object && hasCapaFinished(object)) return;
-      await cloud.create(site, random.pick(['target', 'service']));
+      await cloud.create(
+        site,
+        random.pick(['target', 'stopped target', 'service', 'security group']),
+      );
     }),
-    'lose something in AWS': onOne((site) => cloud.remove(site, random.pick(['target', 'api']))),
+    'lose something in AWS': onOne((site) =>
+      cloud.remove(site, random.pick(['target', 'stopped target', 'api'])),
+    ),
     'opt out, or excuse the wait': onOne((site) =>
       random.chance(0.5) ? users.put(site, LABEL, undefined) : users.put(site, ESCAPE, 'true'),
     ),

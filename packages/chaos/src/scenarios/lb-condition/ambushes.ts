@@ -6,7 +6,7 @@ import type { History } from '../../history/history.ts';
 import type { Play } from '../../scenario.ts';
 import type { AwsLink } from './aws-link.ts';
 import type { Cloud } from './cloud.ts';
-import { AWSCluster, keyOf, RELEASED, saidBy, SITES, type Site } from './objects.ts';
+import { AWSCluster, HEALTHY, keyOf, RELEASED, saidBy, SITES, type Site } from './objects.ts';
 import { LABEL, PAUSE, type Users } from './users.ts';
 
 const PATIENCE_MS = 1500;
@@ -56,6 +56,19 @@ export function ambushesOf(
         ),
       ]);
       await users.restore();
+    },
+
+    'a security group is left while EC2 fails': async (random) => {
+      await users.recreate(kiosk);
+      await cloud.create(kiosk, 'api');
+      await cloud.create(kiosk, 'security group');
+      await within(PATIENCE_MS, () => saidBy(history.now.get(AWSCluster, keyOf(kiosk)), HEALTHY));
+      await cloud.remove(kiosk, 'api');
+      const fault = random.pick([awsFaults.throttle, awsFaults.unavailable, awsFaults.empty]);
+      await link.failing('ec2:', fault, async () => {
+        await users.remove(kiosk);
+        await within(PATIENCE_MS, () => released(kiosk));
+      });
     },
 
     "a Service's tags cannot be read": async (random) => {

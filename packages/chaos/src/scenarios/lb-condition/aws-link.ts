@@ -62,7 +62,7 @@ export async function startAwsLink(moto: Moto): Promise<AwsLink> {
     await meanwhile().finally(() => (storm = undefined));
   };
   const strike = (handler: AwsHandler) => (random: Random) =>
-    failing(random.pick(['', 'DescribeLoadBalancers', 'DescribeTags']), handler, () =>
+    failing(random.pick(['', 'DescribeLoadBalancers', 'DescribeTags', 'ec2:']), handler, () =>
       pause(random.between(2000, 3500)),
     );
   return {

@@ -4,8 +4,10 @@ import { awsRegion, type AwsPool, type AwsRegion, type Moto } from '@deckhands/t
 import type { Stage } from '../../scenario.ts';
 import { ACCOUNTS, type Site } from './objects.ts';
 
-/** A cluster's API load balancer, a healthy target behind that, or a Service's load balancer. */
-export type Part = 'api' | 'target' | 'service';
+/** What a deleted cluster can leave: its API load balancer, a Service's, or the latter's group. */
+export const LEFTOVERS = ['api', 'service', 'security group'] as const;
+/** Behind the API load balancer, there can also be a healthy target and a stopped one. */
+export type Part = (typeof LEFTOVERS)[number] | 'target' | 'stopped target';
 
 type Remove = () => Promise<unknown>;
 
@@ -49,7 +51,7 @@ export class Cloud {
   /** Makes a part, unless it exists. A target brings its load balancer. */
   async create(site: Site, part: Part): Promise<void> {
     if (this.has(site.name, part)) return;
-    if (part === 'target') await this.create(site, 'api');
+    if (part.endsWith('target')) await this.create(site, 'api');
     const creatingAt = performance.now();
     const remove = await this.#make(site, part);
     const times = { createdAt: performance.now(), removingAt: Infinity, removedAt: Infinity };
@@ -57,11 +59,12 @@ export class Cloud {
     this.#note(`AWS: ${site.name} has its ${part}`);
   }
 
-  /** Removes a part, if it exists. A load balancer takes its target along. */
+  /** Removes a part, if it exists. A load balancer takes its targets along. */
   async remove(site: Site, part: Part): Promise<void> {
     const life = this.#livesOf(site.name, part).at(-1);
     if (life?.removingAt !== Infinity) return;
-    if (part === 'api') await this.remove(site, 'target');
+    for (const target of part === 'api' ? (['target', 'stopped target'] as const) : [])
+      await this.remove(site, target);
     life.removingAt = performance.now();
     await life.remove();
     life.removedAt = performance.now();
@@ -75,6 +78,16 @@ export class Cloud {
       const pool = this.#pools.get(name);
       await pool?.register();
       return async () => pool?.deregister();
+    }
+    if (part === 'stopped target') {
+      const [pool, instance] = [this.#pools.get(name), await aws.instance()];
+      await instance.stop();
+      await pool?.register(instance);
+      return async () => pool?.deregister(instance);
+    }
+    if (part === 'security group') {
+      const group = await aws.securityGroup(`k8s-elb-${name}`, { tags });
+      return () => group.remove();
     }
     if (part === 'service') {
       const service = await aws.classic(`${name}-service`, { tags });

@@ -1,6 +1,6 @@
 // What an AWSCluster must come to say, once its identity is right and nothing is paused.
 import { hasAnnotation, hasFinalizer, isTerminating, type AnyObject } from '@deckhands/kit';
-import type { Cloud } from './cloud.ts';
+import { LEFTOVERS, type Cloud } from './cloud.ts';
 import * as world from './objects.ts';
 import { HEALTHY, OPT_IN, READY, RECORD, RELEASED } from './objects.ts';
 
@@ -30,7 +30,8 @@ function inLife(object: AnyObject, cloud: Cloud): Wanted {
   const [missing, failed] = hasAnnotation(object, RECORD)
     ? ['NotFound', 'LoadBalancerFailed']
     : ['Provisioning', 'WaitForDNSName'];
-  const health = cloud.has(name, 'target') ? 'True' : 'NoHealthyTargets';
+  const serving = cloud.has(name, 'stopped target') ? 'Degraded' : 'True';
+  const health = cloud.has(name, 'target') ? serving : 'NoHealthyTargets';
   const [healthy, ready] = cloud.has(name, 'api') ? [health, 'True'] : [missing, failed];
   const isOurs = world.isExternal(object) && world.isLabelled(object);
   return { [HEALTHY]: healthy, [READY]: isOurs ? ready : undefined, [RELEASED]: undefined };
@@ -41,7 +42,7 @@ function inTeardown(object: AnyObject, cloud: Cloud): Wanted {
   const isSeen = hasAnnotation(object, RECORD);
   const gone = isSeen ? 'Deleted' : 'NeverSeen';
   const api = cloud.has(name, 'api') ? 'Deleting' : gone;
-  const isLeft = cloud.has(name, 'api') || cloud.has(name, 'service');
+  const isLeft = LEFTOVERS.some((part) => cloud.has(name, part));
   const released = isSeen ? 'True' : 'NeverSeen';
   const isRepair = world.hasCapaFinished(object) && api === 'Deleted';
   const isOurs = isRepair || (world.isExternal(object) && world.isLabelled(object));

@@ -11,7 +11,7 @@ import { PAUSED_ANNOTATION } from '@deckhands/kit/kinds';
 import { isOf } from '../../history/moment.ts';
 import type { Invariant, Play, Step } from '../../scenario.ts';
 import type { AwsLink } from './aws-link.ts';
-import type { Cloud, Part } from './cloud.ts';
+import { LEFTOVERS, type Cloud, type Part } from './cloud.ts';
 import * as world from './objects.ts';
 import { HEALTHY, OPT_IN, READY, RELEASED, saidBy } from './objects.ts';
 
@@ -46,14 +46,15 @@ export function invariantsOver(cloud: Cloud, { proxy, pollStart }: AwsLink): Pla
 
     'no release while something is left': ofWrites((write) =>
       write.says(RELEASED, 'True')
-        ? standing(write, ['api', 'service'], pollStart(write))
+        ? standing(write, vouchedFor(write.object), pollStart(write))
         : undefined,
     ),
 
     'no Ready on evidence known to be missing': ofWrites((write) => {
       const { name, says, sentAt } = write;
-      if (!says(HEALTHY, 'True') && !says(READY, 'True')) return undefined;
-      const part = says(HEALTHY, 'True') ? 'target' : 'api';
+      const isServing = says(HEALTHY, 'True') || says(HEALTHY, 'Degraded');
+      if (!isServing && !says(READY, 'True')) return undefined;
+      const part = isServing ? 'target' : 'api';
       return cloud.mayHaveHad(name, part, pollStart(write), sentAt) || `${name} had no ${part}`;
     }),
 
@@ -64,7 +65,7 @@ export function invariantsOver(cloud: Cloud, { proxy, pollStart }: AwsLink): Pla
       if (!isLifted) return undefined;
       if (world.isExcused(old)) return true;
       const isSaved = saidBy(old, RELEASED) === 'True' && saidBy(old, READY) === 'Deleted';
-      return isSaved ? standing(write, ['api', 'service']) : `${name} had no saved release`;
+      return isSaved ? standing(write, vouchedFor(old)) : `${name} had no saved release`;
     }),
 
     'LoadBalancerReady is left to CAPA until it has finished': ofWrites(({ old, object, name }) => {
@@ -87,6 +88,12 @@ export function invariantsOver(cloud: Cloud, { proxy, pollStart }: AwsLink): Pla
       );
     },
   };
+}
+
+/** A denial that meets the first call to EC2 looks like an old policy, and the release says so. */
+function vouchedFor(object: AnyObject): readonly Part[] {
+  const { message = '' } = getCondition(conditionsOf(object), RELEASED) ?? {};
+  return message.includes('Cannot see security groups') ? ['api', 'service'] : LEFTOVERS;
 }
 
 function ofWrites(judge: (write: Write) => ReturnType<Invariant>): Invariant {

@@ -117,8 +117,10 @@ export const hasCapaFinished = (object: AnyObject): boolean =>
 export const isExcused = (object: AnyObject): boolean =>
   !isLabelled(object) || (isTerminating(object) && hasAnnotation(object, ESCAPE));
 
-/** `True`, or else the condition's reason. */
+/** `True`, or else the condition's reason, as it also is for a True that is `Degraded`. */
 export function saidBy(object: AnyObject | undefined, type: string): string | undefined {
   const condition = getCondition(conditionsOf(object), type);
-  return condition?.status === 'True' ? 'True' : condition?.reason;
+  return condition?.status === 'True' && condition.reason !== 'Degraded'
+    ? 'True'
+    : condition?.reason;
 }

@@ -1,0 +1,19 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: awsmanagedcontrolplanes.controlplane.cluster.x-k8s.io
+spec:
+  group: controlplane.cluster.x-k8s.io
+  scope: Namespaced
+  names:
+    kind: AWSManagedControlPlane
+    plural: awsmanagedcontrolplanes
+    shortNames: [awsmcp]
+    categories: [cluster-api]
+  versions:
+    - name: v1beta2
+      served: true
+      storage: true
+      subresources: { status: {} }
+      schema:
+        openAPIV3Schema: { type: object, x-kubernetes-preserve-unknown-fields: true }
