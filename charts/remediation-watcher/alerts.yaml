@@ -19,3 +19,15 @@
   labels: { severity: warning }
   annotations:
     summary: A storm of unhealthy nodes is holding back NodeHealthCheck {{ $labels.name }}.
+- alert: RemediationHeldBack
+  expr: sum by (name) (deckhands_remediation_waiting_nodes{job="$JOB", reason!="ObserveOnly"}) > 0
+  for: 15m
+  labels: { severity: warning }
+  annotations:
+    summary: NodeHealthCheck {{ $labels.name }} is holding back {{ $value }} unhealthy node(s). Its status and Events say why.
+- alert: RemediationObserved
+  expr: sum by (name) (deckhands_remediation_waiting_nodes{job="$JOB", reason="ObserveOnly"}) > 0
+  for: 1m
+  labels: { severity: warning }
+  annotations:
+    summary: NodeHealthCheck {{ $labels.name }} only observes, or it would remediate {{ $value }} node(s).

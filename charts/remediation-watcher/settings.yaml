@@ -2,14 +2,16 @@
 requests: { cpu: 10m, memory: 112Mi }
 # The node that fails may be the leader's.
 replicas: 2
+# As NHC has. A cluster that has lost nodes is likely to be full.
+priorityClassName: system-cluster-critical
 values:
   leaseNamespace:
-    description: Where node leases are, if not in medik8s-leases. The operator makes it when needed.
+    description: Where node leases are, if not in medik8s-leases. The chart makes it if it is missing, and never deletes it.
     type: string
     pattern: '^([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)?$'
     default: ''
   nhcNamespace:
-    description: Stands down only for an NHC in this namespace. Empty means in any, so also for whoever can create a Lease of that name.
+    description: Stands down only for an NHC in this namespace. Empty means in any that NHC's webhook or ClusterRoleBinding names.
     type: string
     pattern: '^([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)?$'
     default: ''

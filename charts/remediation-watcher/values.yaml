@@ -13,10 +13,10 @@ image:
   # Always, IfNotPresent or Never.
   pullPolicy: IfNotPresent
 
-# Where node leases are, if not in medik8s-leases. The operator makes it when needed.
+# Where node leases are, if not in medik8s-leases. The chart makes it if it is missing, and never deletes it.
 leaseNamespace: ""
 
-# Stands down only for an NHC in this namespace. Empty means in any, so also for whoever can create a Lease of that name.
+# Stands down only for an NHC in this namespace. Empty means in any that NHC's webhook or ClusterRoleBinding names.
 nhcNamespace: ""
 
 admissionPolicy:
@@ -89,7 +89,7 @@ securityContext:
       - ALL
 
 # The pods' PriorityClass.
-priorityClassName: ""
+priorityClassName: system-cluster-critical
 
 # Labels that the pods' nodes must have.
 nodeSelector:

@@ -1,11 +1,11 @@
 import { controller, type Controller } from '@deckhands/kit';
 import { thaw } from '@deckhands/kit/internal';
-import { act, RIGHTS } from './act/act.ts';
+import { act, rightsFor } from './act/act.ts';
 import { newMemory } from './act/memory.ts';
 import type { Shared } from './act/shared.ts';
 import { NodeHealthCheck, type Check } from './api/check.ts';
 import { decide } from './decide/decide.ts';
-import { leadingNhc } from './observe/leases.ts';
+import { readNhc } from './observe/nhc.ts';
 import { LONGEST_RUN_MS } from './observe/pending-creates.ts';
 import { VIEWS } from './observe/observe.ts';
 import { readPolicy } from './observe/templates.ts';
@@ -26,7 +26,7 @@ export function checksController(shared: Shared): Controller {
     conditions: CONDITIONS,
     keepsCondition,
     reads: VIEWS,
-    rights: RIGHTS,
+    rights: rightsFor(shared.settings),
     edits: 'status',
     plannable: true,
     timeoutMs: LONGEST_RUN_MS,
@@ -41,9 +41,9 @@ export function checksController(shared: Shared): Controller {
 async function run(check: Check, ctx: CheckContext, shared: Shared): Promise<void> {
   const memory = ctx.memory(newMemory);
   const history = memory.recall(recordedStorm(ctx));
-  const nhc = leadingNhc(ctx, shared.settings.nhcNamespace);
+  const nhc = readNhc(ctx, shared.settings.nhcNamespace);
   reportNhc(ctx, nhc);
-  if (nhc && !ctx.planning) return memory.forgetStorm();
+  if (nhc.leader && !ctx.planning) return memory.forgetStorm();
 
   const policy = await readPolicy(ctx, check);
   await shared.settlePendingCreates(ctx);

@@ -18,7 +18,7 @@ export const remediationWatcher = operator({
     'nhc-namespace': {
       value: 'NAME',
       schema: namespaceName,
-      description: "Stands down only for NHC's leader Lease in this namespace. Default: in any.",
+      description: 'Where NHC would run. Default: where its webhook or ClusterRoleBinding says.',
     },
     'server-request-timeout': {
       value: 'DURATION',

@@ -1,5 +1,5 @@
-import { healthOf, testChart } from '@deckhands/charts/vitest';
-import { expect } from 'vitest';
+import { healthOf, render, testChart } from '@deckhands/charts/vitest';
+import { expect, test } from 'vitest';
 
 const demo = (file) => `examples/demo/${file}.yaml`;
 const REMEDIATION = ['selfnoderemediation/worker-2', '--namespace=self-node-remediation'];
@@ -44,4 +44,21 @@ async function afterUninstall({ get }) {
 testChart('remediation-watcher', {
   play,
   afterUninstall,
+  rightsVaryWith: [{ leaseNamespace: 'leases' }],
+});
+
+test('the pods have the priority of NHC, and the Role follows LEASE_NAMESPACE', async () => {
+  const extraEnv = [{ name: 'LEASE_NAMESPACE', value: 'leases' }];
+  const objects = await render('remediation-watcher', { extraEnv });
+  expect(objects).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({
+        kind: 'Role',
+        metadata: expect.objectContaining({ namespace: 'leases' }),
+      }),
+    ]),
+  );
+  expect(objects.find(({ kind }) => kind === 'Deployment')).toMatchObject({
+    spec: { template: { spec: { priorityClassName: 'system-cluster-critical' } } },
+  });
 });

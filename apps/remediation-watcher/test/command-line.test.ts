@@ -1,10 +1,10 @@
-import { manifest } from '@deckhands/kit';
+import { connect, manifest } from '@deckhands/kit';
 import { microTimestamp } from '@deckhands/kit/internal';
 import { Lease } from '@deckhands/kit/kinds';
 import { expect, test } from 'vitest';
 import { EXCLUDE, NHC_LEADER_LEASE } from '../src/api/names.ts';
 import { remediationWatcher } from '../src/operator.ts';
-import { CONTROL_PLANE_NODE, newPool } from './pool.ts';
+import { CONTROL_PLANE_NODE, LEASES, newPool } from './pool.ts';
 import { client, cluster, kubeconfig, startBundle, startOperator } from './rig.ts';
 
 test('plan gives every unhealthy node its start or its reason, shows no template, and writes nothing', async (t) => {
@@ -37,10 +37,11 @@ test('plan gives every unhealthy node its start or its reason, shows no template
   expect([await pool.check(), await pool.remediated()]).toEqual([check, []]);
 });
 
-test('--lease-namespace moves the leases, and its namespace is made on first use', async (t) => {
+test("--lease-namespace moves the leases, and an administrator's run makes its namespace", async (t) => {
   const pool = await newPool(t);
   const namespace = `${pool.id}-leases`;
-  t.onTestFinished((await startOperator({ flags: { 'lease-namespace': namespace } })).stop);
+  const settings = { kubeconfig: cluster.kubeconfig, flags: { 'lease-namespace': namespace } };
+  t.onTestFinished((await startOperator(settings)).stop);
   await Promise.all([pool.fail('a'), pool.fail('b')]);
   await pool.watch();
   await pool.expectRemediated('a', 'b');
@@ -80,14 +81,14 @@ test.concurrent.for([
   t.expect(run.output).toContain(flag.split('=')[0]);
 });
 
-test('rbac asks for no right on roles, pods or the CRD, and for no wildcard', async () => {
+test('rbac asks for no right on roles, pods, namespaces or the CRD, and for no wildcard', async () => {
   const rules = (await remediationWatcher.rbac()).flatMap((role) => role.rules);
   expect(rules).toContainEqual({
     apiGroups: [''],
     resources: ['nodes'],
     verbs: ['get', 'list', 'watch', 'patch'],
   });
-  expect(JSON.stringify(rules)).not.toMatch(/roles|pods|customresourcedefinitions|\*/);
+  expect(JSON.stringify(rules)).not.toMatch(/roles|pods|namespaces|customresourcedefinitions|\*/);
 });
 
 test("a remediator's missing right is named, with the rule to add", async (t) => {
@@ -101,4 +102,18 @@ test("a remediator's missing right is named, with the rule to add", async (t) =>
     reason: 'SafetyCheckUnanswered',
     message: /Add the rule .*resources: \["selfnoderemediations"\]/,
   });
+});
+
+test("the chart's account can write Leases only where nodes' are, and where it elects its leader", async () => {
+  const account = await connect({ kubeconfig });
+  const create = (namespace) =>
+    account
+      .create(manifest(Lease, { metadata: { namespace, name: 'probe' } }), { dryRun: true })
+      .then(
+        () => 'allowed',
+        (error) => error.code,
+      );
+  const answers = await Promise.all([LEASES, 'kube-node-lease', 'kube-system'].map(create));
+  account.close();
+  expect(answers).toEqual(['allowed', 403, 403]);
 });

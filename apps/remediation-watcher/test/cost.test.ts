@@ -39,7 +39,8 @@ withEachCrd(() => {
 
     const mark = operator.proxy.requests.length;
     await settleEach(shorts.slice(0, 15), pool.fail);
-    await expect.poll(() => pool.events('RemediationCreated')).toHaveLength(16);
+    for (const short of shorts.slice(0, 15))
+      await pool.expectEvent('RemediationCreated', 'Ready=False', pool.node(short));
     await expect.poll(pool.status).toMatchObject({ healthyNodes: 17 });
     const { 'PATCH status': saves, ...rest } = requestsSince(mark);
     expect(rest).toEqual({

@@ -114,16 +114,8 @@ test('the operator stands down while NHC leads, and then carries on its escalati
   const { removeWebhook } = await leftovers(pool, t);
   const crdName = { name: 'nodehealthchecks.remediation.medik8s.io' };
   const crd = await client.get(CustomResourceDefinition, crdName);
-  const leader = await pool.create({
-    apiVersion: 'coordination.k8s.io/v1',
-    kind: 'Lease',
-    metadata: { name: names.NHC_LEADER_LEASE, namespace: pool.id },
-    spec: {
-      holderIdentity: 'nhc-0',
-      leaseDurationSeconds: 3600,
-      renewTime: microTimestamp(Date.now()),
-    },
-  });
+  await pool.bindNhc();
+  const leader = await pool.leadAsNhc();
 
   const plan = startBundle(['plan']);
   const operator = startBundle([]);
@@ -149,11 +141,20 @@ test('the operator stands down while NHC leads, and then carries on its escalati
   expect((await pool.status()).unhealthyNodes[0]).toEqual(status.unhealthyNodes[0]);
   expect(await pool.objects()).toEqual(expect.arrayContaining(objects));
   expect(await pool.lease('a')).toEqual(lease);
-  expect(await pool.check()).toHaveCondition('LeftoverWebhook', { status: true });
-  await pool.expectEvent(
-    'LeftoverWebhook',
-    'delete validatingwebhookconfiguration vnodehealthcheck.kb.io-x7k2p',
-  );
+  expect(await pool.check()).toHaveCondition('LeftoverWebhook', {
+    status: true,
+    message: /delete validatingwebhookconfiguration vnodehealthcheck.kb.io-x7k2p/,
+  });
+  await pool.expectEvent('LeftoverWebhook', /See the condition/);
+
+  // With NHC back, the webhook is no leftover.
+  const lasting = (leaseDurationSeconds) =>
+    client.patch(leader, { merge: { spec: { leaseDurationSeconds } } });
+  await lasting(3600);
+  await expect.poll(pool.check).toHaveCondition('Ready', { reason: 'StandingDown' });
+  expect(await pool.check()).not.toHaveCondition('LeftoverWebhook');
+  await lasting(1);
+  await expect.poll(pool.check).toHaveCondition('LeftoverWebhook', { status: true });
 
   await pool.report(objects[1], { Succeeded: 'False' });
   await pool.expectRemediated('a', 'a', 'a', 'b');

@@ -3,7 +3,7 @@ import { kindOf, reference, timestamp } from '@deckhands/kit';
 import { microTimestamp } from '@deckhands/kit/internal';
 import { Event, Lease, Node } from '@deckhands/kit/kinds';
 import { NodeHealthCheck } from '../src/api/check.ts';
-import { MULTIPLE_TEMPLATES, NODE_NAME } from '../src/api/names.ts';
+import { MULTIPLE_TEMPLATES, NHC_BINDING, NHC_LEADER_LEASE, NODE_NAME } from '../src/api/names.ts';
 import { REPLACE, SNR } from './crds.ts';
 import { client, cluster } from './rig.ts';
 
@@ -173,6 +173,31 @@ class Pool {
       spec: { holderIdentity, leaseDurationSeconds, acquireTime: time, renewTime: time },
     });
   }
+
+  /** A live Lease with the name of NHC's, in the pool's namespace. */
+  leadAsNhc = () =>
+    this.create({
+      apiVersion: 'coordination.k8s.io/v1',
+      kind: 'Lease',
+      metadata: { name: NHC_LEADER_LEASE, namespace: this.id },
+      spec: {
+        holderIdentity: 'nhc-0',
+        leaseDurationSeconds: 3600,
+        renewTime: microTimestamp(Date.now()),
+      },
+    });
+
+  /** The binding that NHC makes when it starts to lead. */
+  bindNhc = () =>
+    this.create({
+      apiVersion: 'rbac.authorization.k8s.io/v1',
+      kind: 'ClusterRoleBinding',
+      metadata: { name: NHC_BINDING },
+      roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: NHC_BINDING },
+      subjects: [
+        { kind: 'ServiceAccount', name: 'node-healthcheck-controller-manager', namespace: this.id },
+      ],
+    });
 
   events = async (reason, name = this.id) => {
     const fieldSelector = `involvedObject.name=${name},reason=${reason}`;

@@ -46,6 +46,7 @@ export class Simulation {
   overrides = {};
   platform = {};
   history = { periods: new Map(), backoffs: new Map(), storm: { phase: 'none' } };
+  #watched = new Map();
 
   constructor(spec, { size = 5, generatesNames = false, maxInFlight } = {}) {
     this.check = checkWith(spec, maxInFlight && { [MAX_IN_FLIGHT]: maxInFlight });
@@ -75,6 +76,12 @@ export class Simulation {
   label(name, key, value) {
     this.nodes.get(name).metadata.labels[key] = value;
     return this.settle();
+  }
+
+  /** Has the next run see the nodes as a list gives them, with nothing known of what came between. */
+  breakWatch() {
+    this.#watched.clear();
+    return this;
   }
 
   edit(spec) {
@@ -144,10 +151,16 @@ export class Simulation {
       body: {},
       generatesNames: this.generatesNames,
     }));
+    const nodes = [...this.nodes.values()].map((node) => ({
+      ...node,
+      ...Nodes.project(node, this.#watched.get(node.metadata.uid)),
+    }));
+    this.#watched = new Map(nodes.map((node) => [node.metadata.uid, node]));
     return {
       policy: { ...policy, templates },
       platform: this.platform,
-      nodes: [...this.nodes.values()].map((node) => ({ ...node, ...Nodes.project(node) })),
+      nodes,
+      suspects: nodes,
       remediations: this.objects.map((object) => ({ ...object, ...remediationFields(object) })),
       pendingCreates: [],
       leases: this.leases,

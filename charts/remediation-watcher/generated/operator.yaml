@@ -29,12 +29,6 @@ rights:
       - apiGroups:
           - ""
         resources:
-          - namespaces
-        verbs:
-          - create
-      - apiGroups:
-          - ""
-        resources:
           - nodes
         verbs:
           - get
@@ -69,17 +63,6 @@ rights:
           - coordination.k8s.io
         resources:
           - leases
-        verbs:
-          - get
-          - list
-          - watch
-          - create
-          - patch
-          - delete
-      - apiGroups:
-          - coordination.k8s.io
-        resources:
-          - leases
         resourceNames:
           - e1f13584.medik8s.io
         verbs:
@@ -101,6 +84,16 @@ rights:
         verbs:
           - get
       - apiGroups:
+          - rbac.authorization.k8s.io
+        resources:
+          - clusterrolebindings
+        resourceNames:
+          - node-healthcheck-operator-aggregation
+        verbs:
+          - get
+          - list
+          - watch
+      - apiGroups:
           - remediation.medik8s.io
         resources:
           - nodehealthchecks
@@ -114,6 +107,19 @@ rights:
           - nodehealthchecks/status
         verbs:
           - patch
+  - namespacesFrom: leaseNamespace
+    rules:
+      - apiGroups:
+          - coordination.k8s.io
+        resources:
+          - leases
+        verbs:
+          - get
+          - list
+          - watch
+          - create
+          - patch
+          - delete
 presets:
   openshift:
     - namespace: openshift-etcd

@@ -36,3 +36,26 @@ tests:
           - exp_labels: { severity: warning, name: workers }
             exp_annotations:
               summary: A storm of unhealthy nodes is holding back NodeHealthCheck workers.
+  - name: nodes that wait raise an alert, also as the reason changes, and a trial raises its own
+    interval: 1m
+    input_series:
+      - series: deckhands_remediation_waiting_nodes{job="remediation-watcher",name="workers",reason="TooFewHealthy"}
+        values: 3x8 stale
+      - series: deckhands_remediation_waiting_nodes{job="remediation-watcher",name="workers",reason="MaxInFlight"}
+        values: _x9 2x11
+      - series: deckhands_remediation_waiting_nodes{job="remediation-watcher",name="trial",reason="ObserveOnly"}
+        values: 1x20
+    alert_rule_test:
+      - { alertname: RemediationHeldBack, eval_time: 14m, exp_alerts: [] }
+      - alertname: RemediationHeldBack
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: { severity: warning, name: workers }
+            exp_annotations:
+              summary: NodeHealthCheck workers is holding back 2 unhealthy node(s). Its status and Events say why.
+      - alertname: RemediationObserved
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: { severity: warning, name: trial }
+            exp_annotations:
+              summary: NodeHealthCheck trial only observes, or it would remediate 1 node(s).

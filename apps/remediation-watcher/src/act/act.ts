@@ -1,23 +1,36 @@
 // Carries out a decision. Nodes are worked on side by side, and each fails alone.
-import { can, mapEach, messageOf, setAnnotation, Unconfirmed, withRuleToAdd } from '@deckhands/kit';
+import {
+  can,
+  mapEach,
+  messageOf,
+  setAnnotation,
+  Unconfirmed,
+  withRuleToAdd,
+  type KubeObject,
+  type Right,
+} from '@deckhands/kit';
 import { isNotSynced } from '@deckhands/kit/internal';
-import { Lease, Namespace, Node } from '@deckhands/kit/kinds';
-import { OLD_FLAG } from '../api/names.ts';
+import { ClusterRoleBinding, Lease, Node } from '@deckhands/kit/kinds';
+import { NHC_BINDING, OLD_FLAG } from '../api/names.ts';
 import type { Action } from '../decide/decision.ts';
+import type { Settings } from '../observe/observe.ts';
 import { Machine } from '../observe/openshift.ts';
+import { checkOwning } from '../observe/views.ts';
 import { holdLease } from './lease.ts';
 import { Postponed, type Outcome } from './outcome.ts';
 import { needsNoRemediation, poolPremise, type Run } from './premises.ts';
+import { asOwner } from './remediation-object.ts';
 import { start } from './start.ts';
 
-/** What the actions need, beyond the rights that remediators grant. */
-export const RIGHTS = [
-  can(Node, ['patch']),
-  // The leases' namespace may not exist yet, so a Role in it could not be installed.
-  can(Lease, ['get', 'list', 'watch', 'create', 'patch', 'delete']),
-  can(Namespace, ['create']),
-  can(Machine, ['get']),
-];
+/** What a check needs, beyond the views that it always reads and the rights that remediators grant. */
+export function rightsFor({ leaseNamespace: namespace }: Settings): Right[] {
+  return [
+    can(Node, ['patch']),
+    can(Lease, ['get', 'list', 'watch', 'create', 'patch', 'delete'], { namespace }),
+    can(ClusterRoleBinding, ['get', 'list', 'watch'], { name: NHC_BINDING }),
+    can(Machine, ['get']),
+  ];
+}
 
 const NODES_AT_ONCE = 16;
 
@@ -66,10 +79,20 @@ async function perform(run: Run, action: Action): Promise<unknown> {
     }
     case 'flagOld':
       return ctx.edit(action.object, (old) => setAnnotation(old, OLD_FLAG, 'flagon'), { because });
+    case 'adopt':
+      return ctx.edit(action.object, (orphan) => adopt(run, orphan), {
+        because,
+        given: [ctx.unedited],
+      });
     case 'remove': {
       const given = [needsNoRemediation(run, action), ctx.unedited];
       // The decision knows that it is the check's, which the kit would have to ask the server.
       return ctx.delete(action.object, { because, given, owned: false });
     }
   }
+}
+
+function adopt({ check }: Run, orphan: KubeObject): void {
+  if (checkOwning(orphan)) throw new Postponed('a check has just adopted its remediation');
+  orphan.metadata.ownerReferences = [asOwner(check), ...(orphan.metadata.ownerReferences ?? [])];
 }

@@ -47,6 +47,7 @@ export async function holdLease(
   }
 }
 
+/** For a run with an administrator's kubeconfig. The operator's own Role is in the namespace already. */
 async function createNamespace({ ctx }: Run, name: string): Promise<void> {
   try {
     await ctx.create(manifest(Namespace, { metadata: { name } }), { owned: false });

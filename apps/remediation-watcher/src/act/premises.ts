@@ -9,7 +9,7 @@ import type { Decision, Pool, Removal, Start } from '../decide/decision.ts';
 import { isDue, isExcluded, unhealthyPeriodOf } from '../decide/health.ts';
 import { rivalHold } from '../decide/holds.ts';
 import { poolOf } from '../decide/pool.ts';
-import { leadingNhc } from '../observe/leases.ts';
+import { readNhc } from '../observe/nhc.ts';
 import type { Observed } from '../observe/observe.ts';
 import { ClusterVersions } from '../observe/openshift.ts';
 import { readRemediations } from '../observe/remediations.ts';
@@ -40,7 +40,7 @@ export function isUnhealthy({ ctx, decision }: Run, { node, period }: Start): Pr
     const now = Date.now();
     const isEligible =
       found?.metadata.uid === node.metadata.uid &&
-      isDue(unhealthyPeriodOf(found, observed, period, now), now) &&
+      isDue(unhealthyPeriodOf(withTrueTimes(ctx, found), observed, period, now), now) &&
       !isExcluded(found) &&
       !(observed.platform.isOpenShift && found.isUpdating) &&
       found.isControlPlane === node.isControlPlane;
@@ -63,10 +63,8 @@ export function poolPremise({ ctx, decision, shared }: Omit<Run, 'poolAllows'>):
   const { observed, history, healthy, minimum } = decision;
   const { policy } = observed;
   const isNearThreshold = healthy - minimum < SAFE_MARGIN && observed.nodes.length <= LARGEST_POOL;
-  const recount = async (nodes?: readonly SeenNode[]): Promise<Pool> => {
-    const current = await shared.observe(ctx, policy);
-    return poolOf({ ...current, nodes: nodes ?? current.nodes }, history, Date.now());
-  };
+  const recount = async (nodes?: readonly SeenNode[]): Promise<Pool> =>
+    poolOf(await shared.observe(ctx, policy, nodes), history, Date.now());
   const question = ctx.question(async (live) => {
     if (isNearThreshold) return recount(await live.list(Nodes, { selector: policy.selector }));
     // Lets the lease's request out first, so that a large pool is counted while the server works.
@@ -75,7 +73,8 @@ export function poolPremise({ ctx, decision, shared }: Omit<Run, 'poolAllows'>):
   });
   return (start) =>
     question.premise('the threshold holds and nothing is in the way', async (pool) => {
-      if (!ctx.planning && leadingNhc(ctx, shared.settings.nhcNamespace)) return 'NHC now leads';
+      if (!ctx.planning && readNhc(ctx, shared.settings.nhcNamespace).leader)
+        return 'NHC now leads';
       // With so little to spare, a failure that the cache has heard of since the list counts too.
       const why = whyHeld(pool, start) ?? (isNearThreshold && whyHeld(await recount(), start));
       return !why || `the cluster has changed, and ${why}`;
@@ -87,7 +86,9 @@ export function isItsTurn({ ctx, decision, shared }: Run, { node }: Start): Prem
   return ctx.premise("it is the node's turn", async (live) => {
     // Pending creates come first, since one that settles meanwhile does so by showing in the lists.
     const { pendingCreates = [] } = shared;
-    const found = await readRemediations(ctx, decision.observed.policy, shared.kindsInUse, live);
+    const found = await readRemediations(ctx, decision.observed.policy, shared.kindsInUse, {
+      from: live,
+    });
     const claims = [...pendingCreates, ...found.remediations];
     return whyNotItsTurn(node.metadata.name, claims, found.unreadableKind) ?? true;
   });
@@ -106,6 +107,19 @@ export function etcdCanSpare({ ctx, decision }: Run, { node }: Start): Premise {
     ]);
     return whyEtcdNeeds(budgets, pods) ?? true;
   });
+}
+
+/** A live read has only the newest stamp. For an agent that restamps, the watch knows better. */
+function withTrueTimes(ctx: Context<string>, node: SeenNode): SeenNode {
+  const restamped = ctx
+    .get(Nodes, node.metadata.name)
+    ?.conditions.filter((each) => each.isRestamped);
+  if (!restamped?.[0]) return node;
+  const conditions = node.conditions.map(
+    (live) =>
+      restamped.find(({ type, status }) => type === live.type && status === live.status) ?? live,
+  );
+  return { ...node, conditions };
 }
 
 function whyHeld({ observed, targets, hold }: Pool, start: Start): string | undefined {

@@ -1,6 +1,6 @@
-import { ownerReference, type Identity, type Manifest } from '@deckhands/kit';
+import { ownerReference, type Identity, type Manifest, type OwnerReference } from '@deckhands/kit';
 import { isList, isRecord } from '@deckhands/kit/internal';
-import { CONTROL_PLANE, NODE_NAME, TEMPLATE_NAME } from '../api/names.ts';
+import { CONTROL_PLANE, NHC_CONTROLLER, NODE_NAME, PART_OF, TEMPLATE_NAME } from '../api/names.ts';
 import type { Start } from '../decide/decision.ts';
 
 /** A remediation object, as NHC shapes it. */
@@ -13,14 +13,19 @@ export function remediationObject(
     metadata: {
       ...address.metadata,
       labels: {
-        'app.kubernetes.io/part-of': 'node-healthcheck-controller',
+        [PART_OF]: NHC_CONTROLLER,
         ...(node.isControlPlane && { [CONTROL_PLANE]: '' }),
       },
       annotations: { [NODE_NAME]: node.metadata.name, [TEMPLATE_NAME]: template.metadata.name },
-      ownerReferences: owners.map((owner) => ({ ...ownerReference(owner), controller: false })),
+      ownerReferences: owners.map(asOwner),
     },
     spec: template.body?.spec ?? {},
   };
+}
+
+/** An owner reference, as NHC shapes it. */
+export function asOwner(owner: Identity): OwnerReference {
+  return { ...ownerReference(owner), controller: false };
 }
 
 /** A refusal without the values that it quotes from a spec, since a fence agent's can be passwords. */

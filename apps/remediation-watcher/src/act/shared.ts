@@ -3,6 +3,7 @@ import type { Claim } from '../decide/control-plane.ts';
 import { observe, type Observed, type Remembered, type Settings } from '../observe/observe.ts';
 import { isSettled, type PendingCreate } from '../observe/pending-creates.ts';
 import type { Policy } from '../observe/policy.ts';
+import type { SeenNode } from '../observe/views.ts';
 
 /** What all checks in one process have in common. */
 export class Shared implements Remembered {
@@ -17,8 +18,8 @@ export class Shared implements Remembered {
   }
 
   /** Observes for a check, and keeps what that has taught. */
-  async observe(reads: Reads, policy: Policy): Promise<Observed> {
-    const observed = await observe(reads, policy, this.settings, this);
+  async observe(reads: Reads, policy: Policy, nodes?: readonly SeenNode[]): Promise<Observed> {
+    const observed = await observe(reads, policy, this.settings, this, nodes);
     this.pendingCreates ??= observed.pendingCreates;
     this.kindsInUse = observed.kindsInUse;
     return observed;

@@ -148,6 +148,7 @@ const remediation = z.object({
 
 const unhealthyNode = z.object({
   name: z.string().describe("The node's name."),
+  reason: z.string().optional().describe('What it is waiting for, if it is.'),
   remediations: z.array(remediation).optional().describe('Its remediations, in order of step.'),
   conditionsHealthyTimestamp: time
     .optional()

@@ -8,7 +8,14 @@ export const CONFIRMED_HEALTHY = 'remediation.medik8s.io/manually-confirmed-heal
 export const MULTIPLE_TEMPLATES = 'remediation.medik8s.io/multiple-templates-support';
 /** Check annotation: how many nodes may have remediation objects at once. */
 export const MAX_IN_FLIGHT = 'deckhands.dev/max-in-flight';
+/** Check annotation: with the value `true`, the check decides and reports, and starts nothing. */
+export const OBSERVE_ONLY = 'deckhands.dev/observe-only';
 
+/** Remediation label, and its value: a check made it. */
+export const [PART_OF, NHC_CONTROLLER] = [
+  'app.kubernetes.io/part-of',
+  'node-healthcheck-controller',
+];
 /** Remediation label: its node is part of the control plane. */
 export const CONTROL_PLANE = 'remediation.medik8s.io/isControlPlaneNode';
 /** Remediation annotation: its node. */
@@ -31,3 +38,5 @@ export const HOLDER_PREFIX = 'NodeHealthCheck-';
 export const NHC_LEADER_LEASE = 'e1f13584.medik8s.io';
 /** NHC's validating webhook. */
 export const NHC_WEBHOOK = 'vnodehealthcheck.kb.io';
+/** The ClusterRoleBinding that NHC makes for its own account. */
+export const NHC_BINDING = 'node-healthcheck-operator-aggregation';

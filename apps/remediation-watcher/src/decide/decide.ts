@@ -2,6 +2,7 @@ import { timestamp } from '@deckhands/kit';
 import type { UnhealthyNode } from '../api/check.ts';
 import type { Observed } from '../observe/observe.ts';
 import type { Decision, History, NodeDecision, Target } from './decision.ts';
+import { futilityOf } from './futility.ts';
 import { Capacity } from './holds.ts';
 import { maintainLease } from './lease.ts';
 import { poolOf } from './pool.ts';
@@ -14,9 +15,22 @@ export function decide(observed: Observed, history: History, now: number): Decis
   const pool = poolOf(observed, history, now);
   const capacity = new Capacity(observed);
   const byNode = pool.targets.map((target) => {
-    const { name, node, period } = target;
+    const { name, node, period, own } = target;
     const entry = entryFor(target);
-    const decided: NodeDecision = { node: name, actions: [], events: [], wakeAt: [], entry };
+    const decided: NodeDecision = {
+      node: name,
+      target,
+      actions: [],
+      events: [],
+      wakeAt: [],
+      entry,
+    };
+    // Two checks may both take an orphan for theirs, so neither acts on it before it has won it.
+    for (const object of own.filter(({ isOrphan }) => isOrphan)) {
+      decided.actions.push({ type: 'adopt', object, because: 'it has lost its owner' });
+    }
+    if (decided.actions.length > 0) return decided;
+
     if (!node) cleanUpUnselected(target, decided);
     else if (!period) cleanUpRecovered(observed, target, node, decided, now);
     else {
@@ -24,6 +38,7 @@ export function decide(observed: Observed, history: History, now: number): Decis
       remediate(pool, { ...target, node, period }, capacity, decided, now);
     }
     maintainLease(observed, target, decided, now);
+    if (decided.entry && decided.wait) decided.entry.reason = decided.wait.why;
     return decided;
   });
 
@@ -34,7 +49,8 @@ export function decide(observed: Observed, history: History, now: number): Decis
     storm.phase === 'cooling' ? cooldownEnd(storm.since, stormCooldownMs) : Infinity,
   ];
   // A deadline has passed only strictly after its time.
-  return { ...pool, byNode, wakeAt: deadlines.reduce((a, b) => Math.min(a, b)) + 1 };
+  const wakeAt = deadlines.reduce((a, b) => Math.min(a, b)) + 1;
+  return { ...pool, byNode, futility: futilityOf(pool), wakeAt };
 }
 
 function entryFor({ name, own, period, progress }: Target): UnhealthyNode | undefined {

@@ -1,6 +1,7 @@
 // What the rules take, and what they give.
-import type { EventReport } from '@deckhands/kit';
+import type { EventReport, Problem } from '@deckhands/kit';
 import type { UnhealthyNode } from '../api/check.ts';
+import type { WaitReason } from '../api/wait-reasons.ts';
 import type { Address } from '../observe/address.ts';
 import type { NodeLease } from '../observe/leases.ts';
 import type { Observed } from '../observe/observe.ts';
@@ -34,6 +35,7 @@ export interface Target {
 
 /** Why something must wait. */
 export interface Hold {
+  readonly reason: WaitReason;
   readonly why: string;
   /** Waiting is what somebody asked for, so its Event is not a warning. */
   readonly isPlanned?: boolean;
@@ -77,7 +79,7 @@ export interface Removal {
 export type Action = { readonly because: string } & (
   | Start
   | Removal
-  | { readonly type: 'flagOld'; readonly object: Remediation }
+  | { readonly type: 'flagOld' | 'adopt'; readonly object: Remediation }
   | {
       readonly type: 'annotate';
       readonly object: Remediation | SeenNode;
@@ -92,6 +94,7 @@ export type Action = { readonly because: string } & (
 /** What was decided about one node. Rules add to it. */
 export interface NodeDecision {
   readonly node: string;
+  readonly target: Target;
   readonly actions: Action[];
   /** Standing Events. Each is sent again if its text changes, so none holds a running count. */
   readonly events: EventReport[];
@@ -99,12 +102,16 @@ export interface NodeDecision {
   readonly wakeAt: number[];
   /** Its entry in `status.unhealthyNodes`, if it has one. */
   entry?: UnhealthyNode;
+  /** What keeps it from its next step, or from being done with. */
+  wait?: Hold;
 }
 
 /** What a run decided. */
 export interface Decision extends Pool {
   /** One for each target, in their order. */
   readonly byNode: readonly NodeDecision[];
+  /** Why the check could not act, whichever node failed. */
+  readonly futility: Problem | undefined;
   /** When to decide again even if nothing changes, or `Infinity`. */
   readonly wakeAt: number;
 }

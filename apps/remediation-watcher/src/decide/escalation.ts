@@ -1,8 +1,6 @@
 // Where a node stands in its check's steps, worked out from its remediation objects alone.
-import { kindOf } from '@deckhands/kit';
-import { kindText } from '@deckhands/kit/internal';
-import { LONE_TIMING, type Step } from '../observe/policy.ts';
-import { remediationKind, type Remediation } from '../observe/views.ts';
+import { LONE_TIMING, stepOf, type Step } from '../observe/policy.ts';
+import type { Remediation } from '../observe/views.ts';
 
 /** How far a node's remediation has come. */
 export interface Progress {
@@ -46,14 +44,4 @@ export function progressOf(
     isOver: current.timedOutAt !== undefined || hasFailed || now > endsAt,
     next: index + 1 < steps.length ? index + 1 : undefined,
   };
-}
-
-function stepOf(object: Remediation, steps: readonly Step[]): number {
-  const { namespace } = object.metadata;
-  return steps.findIndex(
-    ({ template }) =>
-      (object.template ?? template.name) === template.name &&
-      (namespace === undefined || namespace === template.namespace) &&
-      kindText(kindOf(object)) === kindText(remediationKind(template)),
-  );
 }

@@ -63,7 +63,7 @@ test('a node that alternates between unhealthy states is unhealthy throughout', 
 
 test.each([
   ['was seen', (sim) => sim.recover('n1').ready('Unknown', ['n1'])],
-  ['may have been missed', (sim) => sim.ready('False', ['n1'])],
+  ['may have been missed', (sim) => sim.breakWatch().ready('False', ['n1'])],
 ])('the clock starts again after a recovery that %s', (_, interrupt) => {
   const sim = interrupt(new Simulation().ready('False', ['n1']).wait(4 * MINUTE));
   expect(sim.wait(5 * MINUTE).running).toEqual([]);
@@ -98,4 +98,11 @@ test('a Terminating node is left to the MachineHealthCheck for that, if there is
   sim.platform = { handlesTermination: true };
   expect(give(sim, conditions).status.healthyNodes).toBe(5);
   expect(give(new Simulation(), conditions).running).toEqual(['n1:reboot']);
+});
+
+test('a restamp that the watch has seen does not start the clock again', () => {
+  const sim = new Simulation();
+  for (let minute = 0; minute < 5; minute++) sim.ready('False', ['n1']).wait(MINUTE);
+  expect(sim.running).toEqual([]);
+  expect(sim.wait(1).running).toEqual(['n1:reboot']);
 });

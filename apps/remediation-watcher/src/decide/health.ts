@@ -1,5 +1,5 @@
 import type { Observed } from '../observe/observe.ts';
-import type { Policy } from '../observe/policy.ts';
+import { ruleFor } from '../observe/policy.ts';
 import type { SeenNode } from '../observe/views.ts';
 
 /** The time for which a node has been in listed unhealthy states without a break. */
@@ -30,7 +30,6 @@ export function unhealthyPeriodOf(
   earlier: UnhealthyPeriod | undefined,
   now: number,
 ): UnhealthyPeriod | undefined {
-  // Every node comes through here in every run, so a healthy one must cost little.
   if (!conditions.some((condition) => ruleFor(condition, policy))) return undefined;
   // OpenShift's own health check may look after a node that is shutting down.
   const isTerminating = conditions.some(({ type }) => type === 'Terminating');
@@ -65,11 +64,4 @@ export function isDue(period: UnhealthyPeriod | undefined, now: number): boolean
 /** Only the exact value `true` excludes a node. */
 export function isExcluded({ excludeLabel }: SeenNode): boolean {
   return excludeLabel === 'true';
-}
-
-function ruleFor(
-  { type, status }: { type: string; status: string },
-  { unhealthy }: Policy,
-): Policy['unhealthy'][number] | undefined {
-  return unhealthy.find((rule) => rule.status === status && rule.type === type);
 }

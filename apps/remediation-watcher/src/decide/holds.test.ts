@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { ladder, MINUTE, Simulation } from '../../test/simulation.ts';
-import { CONTROL_PLANE } from '../api/names.ts';
+import { CONTROL_PLANE, OBSERVE_ONLY } from '../api/names.ts';
 
 const controlPlane = (sim) =>
   sim
@@ -131,4 +131,31 @@ test('a safety check that cannot be answered holds every start, and says so', ()
   sim.overrides = { unanswered: 'Cannot read Lease', leases: undefined };
   expect(sim.fail('n1').running).toEqual([]);
   expect(sim.events('n1')).toContain('Cannot read Lease');
+});
+
+describe('observe-only', () => {
+  const observing = (value) => {
+    const sim = new Simulation({}, { maxInFlight: '2' }).fail('n1');
+    sim.check.metadata.annotations[OBSERVE_ONLY] = value;
+    return sim.fail('n2', 'n3');
+  };
+
+  test('decides as usual, starts nothing, and still ends what was running', () => {
+    const sim = observing('true');
+    expect(sim.decision.byNode.map(({ wait }) => wait?.reason)).toEqual([
+      undefined,
+      'ObserveOnly',
+      'MaxInFlight',
+    ]);
+    expect([sim.recover('n1').running, sim.leases.size]).toEqual([[], 0]);
+  });
+
+  test.each(['True', 'yes', ''])(
+    'with the value "%s" starts nothing either, and says so',
+    (value) => {
+      const sim = observing(value);
+      expect(sim.running).toEqual(['n1:reboot']);
+      expect(sim.decision.observed.policy.problem?.message).toContain('must be "true" or "false"');
+    },
+  );
 });

@@ -15,27 +15,36 @@ export function checkHold(
   storm: Storm,
 ): Hold | undefined {
   const { pauseRequests, threshold, stormCooldownMs } = policy;
-  if (disabled) return { why: `the check is disabled (${disabled.reason})` };
+  if (disabled) return { reason: 'Disabled', why: `the check is disabled (${disabled.reason})` };
   if (pauseRequests.length > 0) {
     // Each waiting node's Event repeats this.
     return {
+      reason: 'Paused',
       why: `the check is paused (${truncate(listed(pauseRequests), 512)})`,
       isPlanned: true,
     };
   }
-  if (unanswered) return { why: `a safety check cannot be answered. ${unanswered}` };
-  if (platform.isUpgrading) return { why: 'the cluster is being upgraded', isPlanned: true };
+  if (unanswered)
+    return {
+      reason: 'SafetyCheckUnanswered',
+      why: `a safety check cannot be answered. ${unanswered}`,
+    };
+  if (platform.isUpgrading)
+    return { reason: 'Upgrading', why: 'the cluster is being upgraded', isPlanned: true };
   // A hosted cluster shows an upgrade only on its nodes.
   const updating = unhealthy.find(({ node }) => node?.isUpdating);
   if (platform.isOpenShift && updating) {
-    return { why: `node ${updating.name} is being upgraded`, isPlanned: true };
+    return { reason: 'Upgrading', why: `node ${updating.name} is being upgraded`, isPlanned: true };
   }
   if (isBelowMinimum) {
-    return { why: `too few nodes are healthy for ${threshold.field} ${threshold.amount}` };
+    return {
+      reason: 'TooFewHealthy',
+      why: `too few nodes are healthy for ${threshold.field} ${threshold.amount}`,
+    };
   }
   if (storm.phase !== 'cooling') return undefined;
   const until = cooldownEnd(storm.since, stormCooldownMs);
-  return { why: `a storm is cooling down until ${timestamp(until)}` };
+  return { reason: 'StormCooldown', why: `a storm is cooling down until ${timestamp(until)}` };
 }
 
 /** What a node already has, lease or object, that rules out a start. */
@@ -48,22 +57,30 @@ export function rivalHold(
   const rival = rivalOn(leases?.get(name), policy.check, now);
   if (rival) {
     const { holder, until } = rival;
-    return { why: `its lease is held by ${holder} until ${timestamp(until)}`, until };
+    return {
+      reason: 'LeaseHeld',
+      why: `its lease is held by ${holder} until ${timestamp(until)}`,
+      until,
+    };
   }
+  const reason = 'OtherRemediation';
   const inTheWay = foreign.find(
     (object) => nameOf(object) === nameOf(address) || (!after && object.isAtWork),
   );
-  if (inTheWay) return { why: `${nameOf(inTheWay)} exists, and is not this check's` };
+  if (inTheWay) return { reason, why: `${nameOf(inTheWay)} exists, and is not this check's` };
   if (own.some((object) => nameOf(object) === nameOf(address))) {
-    return { why: `${nameOf(address)} has the name that the next step needs; delete it to go on` };
+    return {
+      reason,
+      why: `${nameOf(address)} has the name that the next step needs; delete it to go on`,
+    };
   }
   const pending = pendingCreates.find(({ node, check }) => node === name && check !== policy.check);
-  if (pending) return { why: `the check ${pending.check} is remediating it` };
+  if (pending) return { reason, why: `the check ${pending.check} is remediating it` };
   const known = new Set([address, ...own].map(nameOf));
   const unseen = pendingCreates.find(
     (each) => each.node === name && each.address && !known.has(nameOf(each.address)),
   )?.address;
-  return unseen && { why: `${nameOf(unseen)} may exist, since its create got no answer` };
+  return unseen && { reason, why: `${nameOf(unseen)} may exist, since its create got no answer` };
 }
 
 /** Hands out what nodes compete for: places under the cap, and the control plane's one turn. */
@@ -86,11 +103,15 @@ export class Capacity {
     const { maxInFlight = Infinity } = policy;
     const node = metadata.name;
     if (!this.#inFlight.has(node) && this.#inFlight.size >= scaled(maxInFlight, nodes.length)) {
-      return { why: `${MAX_IN_FLIGHT} is ${maxInFlight}, and has been reached`, isPlanned: true };
+      return {
+        reason: 'MaxInFlight',
+        why: `${MAX_IN_FLIGHT} is ${maxInFlight}, and has been reached`,
+        isPlanned: true,
+      };
     }
     if (isControlPlane) {
       const why = whyNotItsTurn(node, this.#claims, unreadableKind);
-      if (why) return { why };
+      if (why) return { reason: 'ControlPlaneTurn', why };
       this.#claims.push({ node, isControlPlane });
     }
     this.#inFlight.add(node);

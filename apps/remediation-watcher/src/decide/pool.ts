@@ -28,13 +28,12 @@ export function poolOf(observed: Observed, earlier: History, now: number): Pool 
   return { observed, targets, healthy, minimum, hold, history: { ...earlier, periods, storm } };
 }
 
-/** This is all the work that a healthy node causes. */
 function findTargets(
   observed: Observed,
   earlier: History['periods'],
   now: number,
 ): { targets: Target[]; periods: History['periods'] } {
-  const { policy, nodes, remediations, leases = [], pendingCreates = [] } = observed;
+  const { policy, nodes, suspects, remediations, leases = [], pendingCreates = [] } = observed;
   const objects = new Map<string, Remediation[]>();
   for (const object of remediations) ensure(objects, object.node, () => []).push(object);
   const isOwn = ({ check }: { check: string | undefined }): boolean => check === policy.check;
@@ -52,11 +51,14 @@ function findTargets(
     const hasPendingCreate = pending.has(name);
     targets.push({ name, node, period, own, foreign, progress, hasPendingCreate });
   };
-  for (const node of nodes) {
+  for (const node of suspects) {
     const { name, uid } = node.metadata;
     const period = unhealthyPeriodOf(node, observed, earlier.get(uid), now);
     if (period) periods.set(uid, period);
     if (attached.delete(name) || period || node.isConfirmedHealthy) add(name, node, period);
+  }
+  for (const node of attached.size > 0 ? nodes : []) {
+    if (attached.delete(node.metadata.name)) add(node.metadata.name, node);
   }
   for (const name of attached) add(name);
 

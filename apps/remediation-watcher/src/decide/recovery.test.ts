@@ -35,9 +35,17 @@ describe('healthyDelay', () => {
   test('starts again after a relapse that nobody saw', () => {
     const sim = recovered('15s')
       .wait(12 * SECOND)
+      .breakWatch()
       .recover('n1');
     expect(sim.wait(15 * SECOND).running).toEqual(['n1:reboot']);
     expect(sim.wait(2 * SECOND).running).toEqual([]);
+  });
+
+  test('ends although the healthy condition is restamped', () => {
+    const sim = recovered('15s')
+      .wait(12 * SECOND)
+      .recover('n1');
+    expect(sim.wait(5 * SECOND).running).toEqual([]);
   });
 
   test('if negative, waits for a confirmation, which is removed once the object has gone', () => {
@@ -100,6 +108,29 @@ describe.each([false, true])('a deleted node (generated names: %s)', (generatesN
     expect(
       sim.report({ PermanentNodeDeletionExpected: 'True', Succeeded: 'True' }).running,
     ).toEqual([]);
+  });
+
+  test('loses such an object once it has timed out, though it still expects the deletion', () => {
+    const sim = failed()
+      .report({ PermanentNodeDeletionExpected: 'True' })
+      .wait(31 * MINUTE);
+    // As Machine Deletion Remediation answers a timeout, for good.
+    sim.report({ PermanentNodeDeletionExpected: 'True', Succeeded: 'False' });
+    sim.nodes.delete('n1');
+    expect([sim.settle().running, sim.status?.phase]).toEqual([[], 'Enabled']);
+  });
+
+  test('counts as waiting once its replacement is overdue', () => {
+    const sim = failed().report({ PermanentNodeDeletionExpected: 'True' });
+    sim.nodes.delete('n1');
+    expect(
+      sim
+        .settle()
+        .wait(30 * MINUTE)
+        .events('n1'),
+    ).toBe('');
+    expect(sim.wait(1).events('n1')).toMatch(/^Warning NotReplaced/);
+    expect(sim.running).toEqual(['n1:reboot']);
   });
 
   test('leaves the status even if somebody else removed its object', () => {

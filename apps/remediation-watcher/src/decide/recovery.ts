@@ -1,16 +1,27 @@
 // When remediation objects go: after their node has recovered, or has gone itself.
-import { isTerminating, timestamp } from '@deckhands/kit';
+import { isTerminating, nameOf, timestamp } from '@deckhands/kit';
 import { CONFIRMED_HEALTHY, HEALTHY_SINCE } from '../api/names.ts';
 import type { Observed } from '../observe/observe.ts';
 import { isPlausible } from '../observe/untrusted.ts';
 import type { Remediation, SeenNode } from '../observe/views.ts';
 import type { NodeDecision, Target } from './decision.ts';
 
-/** Removes the objects of a node that is no longer selected, except one that is busy deleting it. */
-export function cleanUpUnselected({ own }: Target, { actions }: NodeDecision): void {
-  for (const object of own) {
-    if (isTerminating(object) || (object.expectsNodeDeletion && !object.succeeded)) continue;
-    actions.push({ type: 'remove', object, because: 'its node is no longer selected' });
+/** Removes the objects of a node that is no longer selected, except one that is busy replacing it. */
+export function cleanUpUnselected({ name, own, progress }: Target, decided: NodeDecision): void {
+  for (const object of own.filter((each) => !isTerminating(each))) {
+    // One that has failed or been stopped keeps its other conditions, and never reports again.
+    if (!(object.expectsNodeDeletion && object.isAtWork)) {
+      decided.actions.push({ type: 'remove', object, because: 'its node is no longer selected' });
+    } else if (progress?.isOver) {
+      // To let go would free a place for the next deletion while no replacements arrive.
+      const why = `${nameOf(object)} has reported no replacement in time; delete it to go on`;
+      decided.wait = { reason: 'NotReplaced', why };
+      decided.events.push({
+        type: 'Warning',
+        reason: 'NotReplaced',
+        message: `Node ${name} has gone, and ${why}`,
+      });
+    } else if (progress) decided.wakeAt.push(progress.endsAt);
   }
 }
 
@@ -24,7 +35,8 @@ export function cleanUpRecovered(
 ): void {
   const remaining = own.filter((object) => !isTerminating(object));
   // Another check may still be waiting for the confirmation.
-  if (node.isConfirmedHealthy && [...own, ...foreign].every(({ check }) => !check)) {
+  const isUsed = node.isConfirmedHealthy && [...own, ...foreign].every(({ check }) => !check);
+  if (isUsed && !policy.isObserveOnly) {
     const because = 'the confirmation has been used';
     actions.push({
       type: 'annotate',

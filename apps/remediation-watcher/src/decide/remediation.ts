@@ -13,6 +13,7 @@ interface UnhealthyTarget extends Target {
 }
 
 const OLD_AFTER_MS = 48 * 3_600_000;
+const EXCLUDED: Hold = { reason: 'Excluded', why: `it has the label ${EXCLUDE}=true` };
 
 /** Decides about a node that matches an unhealthy condition. */
 export function remediate(
@@ -47,6 +48,8 @@ export function remediate(
   if (progress && !progress.isOver) wakeAt.push(progress.endsAt);
   const hold = advance(pool, target, capacity, decided, now);
   if (!hold) return;
+  decided.wait = hold;
+  if (hold.reason === 'NoTemplateLeft') return;
   const type = hold.isPlanned ? 'Normal' : 'Warning';
   const message = `Skipped ${progress ? 'escalation on' : 'remediation of'} node ${name}: ${hold.why}`;
   events.push({ type, reason: 'RemediationSkipped', message });
@@ -63,10 +66,11 @@ function advance(
 ): Hold | undefined {
   const { name, node, period, own, progress } = target;
   const leaving = own.find(isTerminating);
-  if (leaving) return { why: `${nameOf(leaving)} is still being deleted` };
+  if (leaving)
+    return { reason: 'OtherRemediation', why: `${nameOf(leaving)} is still being deleted` };
   if (progress && !progress.isOver) return undefined;
 
-  const hold = isExcluded(node) ? { why: `it has the label ${EXCLUDE}=true` } : checkHold;
+  const hold = isExcluded(node) ? EXCLUDED : checkHold;
   if (progress && progress.next === undefined) {
     const { current: object } = progress;
     if (object.isUnfinished) {
@@ -76,10 +80,10 @@ function advance(
     }
     const message = `Node ${name} is still unhealthy after ${nameOf(object)}, and no template is left to try`;
     events.push({ type: 'Warning', reason: 'NoTemplateLeft', message });
-    return undefined;
+    return { reason: 'NoTemplateLeft', why: 'no template is left to try' };
   }
 
-  const { check, steps, templates } = observed.policy;
+  const { check, steps, templates, isObserveOnly } = observed.policy;
   const index = progress?.next ?? 0;
   const [termMs, template] = [steps[index]?.termMs, templates[index]];
   if (hold || termMs === undefined || !template) return hold;
@@ -90,9 +94,14 @@ function advance(
   const start: Start = { type: 'start', node, period, template, address, termMs, after, because };
   // A node that is backing off takes no place, so it keeps no other from starting.
   const backoff = history.backoffs.get(name);
-  const wait =
+  const wait: Hold | undefined =
     rivalHold(observed, target, start, now) ??
-    (backoff ? { why: backoff.message } : capacity.take(start));
-  if (!wait) actions.push(start);
-  return wait;
+    (backoff ? { reason: 'Retrying', why: backoff.message } : capacity.take(start));
+  if (wait) return wait;
+  if (isObserveOnly) {
+    const why = `the check only observes, or it would create ${nameOf(address)}`;
+    return { reason: 'ObserveOnly', why, isPlanned: true };
+  }
+  actions.push(start);
+  return undefined;
 }

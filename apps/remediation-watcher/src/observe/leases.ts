@@ -1,19 +1,24 @@
-// The Leases of nodes, and the one that shows whether NHC is running.
-import { wholeView, type Cached, type Frozen, type Reads, type SeenOf } from '@deckhands/kit';
+// The Leases of nodes.
+import { index, wholeView, type Cached, type Frozen, type Reads } from '@deckhands/kit';
 import { Lease } from '@deckhands/kit/kinds';
 import { HOLDER_PREFIX, LEASE_PREFIX } from '../api/names.ts';
-import { NhcLeaders } from './views.ts';
+import { termsFor, type Focus } from './focus.ts';
 
 export type NodeLease = Cached<Lease>;
-export type NhcLeader = SeenOf<typeof NhcLeaders>;
 
-/** The nodes' Leases, by the name of the node. */
-export function readNodeLeases(reads: Reads, namespace: string): Map<string, NodeLease> {
+/** The nodes' Leases that are in focus, by the name of the node. */
+export function readNodeLeases(
+  reads: Reads,
+  namespace: string,
+  focus: Focus,
+): Map<string, NodeLease> {
+  const Leases = wholeView(Lease, { namespace });
+  const found =
+    focus?.flatMap((term) => reads.lookup(index(Leases, termsOf), term)) ?? reads.list(Leases);
   return new Map(
-    reads
-      .list(wholeView(Lease, { namespace }))
+    found
       .filter(({ metadata }) => metadata.name.startsWith(LEASE_PREFIX))
-      .map((lease) => [lease.metadata.name.slice(LEASE_PREFIX.length), lease]),
+      .map((lease) => [nodeOf(lease), lease]),
   );
 }
 
@@ -23,7 +28,10 @@ export function checkHolding(lease: Frozen<Lease> | undefined): string | undefin
   return holder?.startsWith(HOLDER_PREFIX) ? holder.slice(HOLDER_PREFIX.length) : undefined;
 }
 
-/** The leader Lease of an NHC that is running, if one is. Without a namespace, in any. */
-export function leadingNhc(reads: Reads, namespace: string | undefined): NhcLeader | undefined {
-  return reads.list(NhcLeaders, { namespace }).find(({ expiresAt }) => expiresAt > Date.now());
+function nodeOf({ metadata }: NodeLease): string {
+  return metadata.name.slice(LEASE_PREFIX.length);
+}
+
+function termsOf(lease: NodeLease): string[] {
+  return termsFor(checkHolding(lease), [nodeOf(lease)]);
 }

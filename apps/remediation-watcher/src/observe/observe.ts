@@ -1,11 +1,14 @@
 // Gathers what a run needs, from the cache alone.
 import { Unavailable, type Kind, type Problem, type Reads } from '@deckhands/kit';
+import { focusOn } from './focus.ts';
 import { readNodeLeases, type NodeLease } from './leases.ts';
+import { NhcLeaders, Webhooks } from './nhc.ts';
 import { PLATFORM_VIEWS, readPlatform, type Platform } from './openshift.ts';
+import { withOrphansClaimed } from './orphans.ts';
 import { inheritedCreates, type PendingCreate } from './pending-creates.ts';
-import type { Policy } from './policy.ts';
+import { ruleFor, type Policy } from './policy.ts';
 import { readRemediations, type Remediations } from './remediations.ts';
-import { Checks, NhcLeaders, Nodes, Webhooks, type SeenNode } from './views.ts';
+import { Checks, Nodes, type SeenNode } from './views.ts';
 
 /** The views that every run reads. */
 export const VIEWS = [Nodes, Checks, NhcLeaders, Webhooks, ...PLATFORM_VIEWS];
@@ -13,7 +16,7 @@ export const VIEWS = [Nodes, Checks, NhcLeaders, Webhooks, ...PLATFORM_VIEWS];
 /** What the command line sets. */
 export interface Settings {
   readonly leaseNamespace: string;
-  /** Where NHC would run, or `undefined` for anywhere. */
+  /** Where NHC would run, or `undefined` for wherever the cluster shows that it does. */
   readonly nhcNamespace: string | undefined;
   /** How long the API server may work on a request. */
   readonly serverTimeoutMs: number;
@@ -33,7 +36,9 @@ export interface Observed extends Remediations, Remembered {
   readonly platform: Platform;
   /** The nodes that the check selects. */
   readonly nodes: readonly SeenNode[];
-  /** By node name, or `undefined` if they cannot be read. */
+  /** Those of them that match an unhealthy condition, or carry a confirmation. */
+  readonly suspects: readonly SeenNode[];
+  /** Those in focus by node name, or `undefined` if they cannot be read. */
   readonly leases: ReadonlyMap<string, NodeLease> | undefined;
   readonly disabled: Problem | undefined;
 }
@@ -44,22 +49,41 @@ export async function observe(
   policy: Policy,
   { leaseNamespace, serverTimeoutMs }: Settings,
   { kindsInUse, pendingCreates }: Remembered,
+  nodes: readonly SeenNode[] = reads.list(Nodes, { selector: policy.selector }),
 ): Promise<Observed> {
-  const found = await readRemediations(reads, policy, kindsInUse);
-  const platform = readPlatform(reads);
-  const answer = reads.attempt(() => readNodeLeases(reads, leaseNamespace));
+  const suspects = nodes.filter((node) => isSuspect(node, policy));
+  const names = suspects.map(({ metadata }) => metadata.name);
+  // The control plane's turn, and what an earlier leader left, span all checks.
+  const needsAll = !pendingCreates || suspects.some(({ isControlPlane }) => isControlPlane);
+  const focus = needsAll ? undefined : focusOn(policy.check, names);
+  const found = await readRemediations(reads, policy, kindsInUse, { focus });
+  const leased =
+    focus &&
+    focusOn(policy.check, [...new Set([...names, ...found.remediations.map(({ node }) => node)])]);
+  const answer = reads.attempt(() => readNodeLeases(reads, leaseNamespace, leased));
   const leases = answer instanceof Unavailable ? undefined : answer;
+  const remediations = leases
+    ? withOrphansClaimed(reads, policy, found.remediations, nodes, leases)
+    : found.remediations;
+  const platform = readPlatform(reads);
   return {
     ...found,
+    remediations,
     policy,
     platform,
-    nodes: reads.list(Nodes, { selector: policy.selector }),
+    nodes,
+    suspects,
     leases,
     pendingCreates:
-      pendingCreates ??
-      (leases && inheritedCreates(reads, leases, found.remediations, serverTimeoutMs)),
+      pendingCreates ?? (leases && inheritedCreates(reads, leases, remediations, serverTimeoutMs)),
     disabled: platform.disabled ?? policy.problem,
     unanswered:
       answer instanceof Unavailable ? answer.message : (platform.unanswered ?? found.unanswered),
   };
+}
+
+/** This is all the work that a healthy node causes, so it allocates nothing. */
+function isSuspect({ conditions, isConfirmedHealthy }: SeenNode, policy: Policy): boolean {
+  for (const condition of conditions) if (ruleFor(condition, policy)) return true;
+  return isConfirmedHealthy;
 }

@@ -3,12 +3,14 @@ import {
   compileSelector,
   entry,
   inField,
+  kindOf,
   nameOf,
   parse,
   parseDuration,
   type LabelSelector,
   type Problem,
 } from '@deckhands/kit';
+import { kindText } from '@deckhands/kit/internal';
 import {
   BROKEN_RULE,
   checkSpec,
@@ -17,8 +19,8 @@ import {
   type Check,
   type TemplateReference,
 } from '../api/check.ts';
-import { MAX_IN_FLIGHT } from '../api/names.ts';
-import type { Template } from './views.ts';
+import { MAX_IN_FLIGHT, OBSERVE_ONLY } from '../api/names.ts';
+import { remediationKind, type Remediation, type Template } from './views.ts';
 
 /** One template to try, and how long it runs. */
 export interface Step {
@@ -42,6 +44,9 @@ export interface Policy {
   readonly healthyDelayMs: number;
   readonly stormCooldownMs: number | undefined;
   readonly maxInFlight: number | string | undefined;
+  readonly isObserveOnly: boolean;
+  /** The check is only in a file, so neither its CRD nor its remediators' need be installed. */
+  readonly isPreview?: boolean;
   /** One for each step, once they have been read, unless there is a problem. */
   readonly templates: readonly Template[];
   /** The operator may not watch one of them, so no change to it will be announced. */
@@ -90,6 +95,10 @@ export function policyOf({ metadata, spec: stored }: Check): Policy {
     .map(([, message]) => `spec: ${message}`);
   const cap = nodeAmount.optional().safeParse(entry(metadata.annotations, MAX_IN_FLIGHT));
   if (cap.error) broken.push(`${MAX_IN_FLIGHT} must be a number, or a percentage up to 100%`);
+  // Whoever wrote `yes` meant a trial, and must not get the real thing.
+  const observeOnly = entry(metadata.annotations, OBSERVE_ONLY) ?? 'false';
+  if (!['true', 'false'].includes(observeOnly))
+    broken.push(`${OBSERVE_ONLY} must be "true" or "false"`);
 
   inField('spec.selector', () => compileSelector(selector));
   const cooldown = spec.stormCooldownDuration;
@@ -108,9 +117,30 @@ export function policyOf({ metadata, spec: stored }: Check): Policy {
     stormCooldownMs:
       cooldown === undefined ? undefined : durationIn('stormCooldownDuration', cooldown),
     maxInFlight: cap.data === undefined ? undefined : unquoted(cap.data),
+    isObserveOnly: observeOnly !== 'false',
     templates: [],
     problem: broken.length > 0 ? { reason: 'InvalidSpec', message: broken.join('; ') } : undefined,
   };
+}
+
+/** The rule by which a node's condition is unhealthy, if there is one. */
+export function ruleFor(
+  { type, status }: { type: string; status: string },
+  { unhealthy }: Policy,
+): Policy['unhealthy'][number] | undefined {
+  for (const rule of unhealthy) if (rule.status === status && rule.type === type) return rule;
+  return undefined;
+}
+
+/** The index of the step that an object was made for, or -1. */
+export function stepOf(object: Remediation, steps: readonly Step[]): number {
+  const { namespace } = object.metadata;
+  return steps.findIndex(
+    ({ template }) =>
+      (object.template ?? template.name) === template.name &&
+      (namespace === undefined || namespace === template.namespace) &&
+      kindText(kindOf(object)) === kindText(remediationKind(template)),
+  );
 }
 
 function durationIn(field: string, text: string): number {

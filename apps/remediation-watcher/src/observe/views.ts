@@ -16,42 +16,69 @@ import {
   type Seen,
   type SeenOf,
 } from '@deckhands/kit';
-import { isRecord, leaseExpiry } from '@deckhands/kit/internal';
-import { Lease, Node, ValidatingWebhookConfiguration } from '@deckhands/kit/kinds';
+import { isRecord } from '@deckhands/kit/internal';
+import { Node } from '@deckhands/kit/kinds';
 import * as z from 'zod';
 import { MAX_STEPS, NodeHealthCheck } from '../api/check.ts';
 import * as names from '../api/names.ts';
 import { isName, timeIn } from './untrusted.ts';
 
+/** One of a node's conditions. */
+export interface NodeCondition {
+  readonly type: string;
+  readonly status: string;
+  readonly since: number | undefined;
+  /** Its agent has been seen to move `lastTransitionTime` with no transition. `since` has stayed. */
+  readonly isRestamped?: true;
+}
+
+interface NodeFields {
+  conditions: readonly NodeCondition[];
+  excludeLabel: string | undefined;
+  isControlPlane: boolean;
+  isConfirmedHealthy: boolean;
+  /** OpenShift is giving it a new configuration. */
+  isUpdating: boolean;
+  /** Its OpenShift Machine, as `namespace/name`. */
+  machine: string | undefined;
+}
+
 /** What decisions need of each node. */
-export const Nodes = view(Node, ({ metadata, status }) => {
+export const Nodes = view<Node, NodeFields>(Node, ({ metadata, status }, before) => {
   const { labels = {}, annotations = {} } = metadata;
   const desired = annotations['machineconfiguration.openshift.io/desiredConfig'];
   return {
-    conditions: (status?.conditions ?? []).map((condition) => ({
-      type: condition.type,
-      status: condition.status,
-      since: Date.parse(condition.lastTransitionTime ?? '') || undefined,
-    })),
+    conditions: (status?.conditions ?? []).map((each) => conditionOf(each, before?.conditions)),
     excludeLabel: labels[names.EXCLUDE],
     isControlPlane:
       'node-role.kubernetes.io/control-plane' in labels ||
       'node-role.kubernetes.io/master' in labels,
     isConfirmedHealthy: names.CONFIRMED_HEALTHY in annotations,
-    /** OpenShift is giving it a new configuration. */
     isUpdating:
       !!desired && desired !== annotations['machineconfiguration.openshift.io/currentConfig'],
-    /** Its OpenShift Machine, as `namespace/name`. */
     machine: annotations['machine.openshift.io/machine'],
   };
 });
 export type SeenNode = SeenOf<typeof Nodes>;
+
+function conditionOf(
+  stored: { type: string; status: string; lastTransitionTime?: string | undefined },
+  before: readonly NodeCondition[] = [],
+): NodeCondition {
+  const { type, status } = stored;
+  const since = Date.parse(stored.lastTransitionTime ?? '') || undefined;
+  const was = before.find((each) => each.type === type && each.status === status);
+  if (!was?.since || !since || since < was.since) return { type, status, since };
+  return since === was.since ? was : { ...was, isRestamped: true };
+}
 
 /** What decisions need of a remediation object. */
 interface RemediationFields {
   node: string;
   /** The check that owns it. As in NHC the uid is ignored, so a restored check keeps its objects. */
   check: string | undefined;
+  /** A check made it, and none owns it, as after a restore from a backup. */
+  isOrphan: boolean;
   template: string | undefined;
   isControlPlane: boolean;
   createdAt: number;
@@ -70,7 +97,7 @@ export type Remediation = Seen<RemediationFields, KubeObject>;
 
 /** Projects a remediation object of any kind. */
 export function remediationFields(object: Frozen<KubeObject>): RemediationFields {
-  const { name, labels = {}, annotations = {}, ownerReferences = [] } = object.metadata;
+  const { name, labels = {}, annotations = {} } = object.metadata;
   const createdAt = Date.parse(object.metadata.creationTimestamp);
   const statusOf = (type: string): string | undefined =>
     getCondition(conditionsOf(object), type)?.status;
@@ -80,12 +107,11 @@ export function remediationFields(object: Frozen<KubeObject>): RemediationFields
     [names.TEMPLATE_NAME]: template,
     [names.TIMED_OUT]: timedOut,
   } = annotations;
+  const check = checkOwning(object);
   return {
     node: isName(node) ? node : name,
-    check: ownerReferences.find(
-      (owner) =>
-        owner.kind === NodeHealthCheck.kind && kindOf(owner).group === NodeHealthCheck.group,
-    )?.name,
+    check,
+    isOrphan: check === undefined && labels[names.PART_OF] === names.NHC_CONTROLLER,
     template: isName(template) ? template : undefined,
     isControlPlane: names.CONTROL_PLANE in labels,
     createdAt,
@@ -97,6 +123,14 @@ export function remediationFields(object: Frozen<KubeObject>): RemediationFields
     isUnfinished: timedOut === undefined && succeeded !== 'True',
     expectsNodeDeletion: statusOf('PermanentNodeDeletionExpected') === 'True',
   };
+}
+
+/** The name of the check that owns an object. */
+export function checkOwning({ metadata }: Frozen<KubeObject>): string | undefined {
+  const { group, kind } = NodeHealthCheck;
+  return metadata.ownerReferences?.find(
+    (owner) => owner.kind === kind && kindOf(owner).group === group,
+  )?.name;
 }
 
 /** What a remediation object is made from. */
@@ -142,16 +176,4 @@ export const Checks = view(NodeHealthCheck, (check) => ({
   ]
     .map((holder) => valueAt(holder, ['remediationTemplate']))
     .filter(isTemplateKind),
-}));
-
-/** NHC's leader Leases, in any namespace. */
-export const NhcLeaders = view(
-  Lease,
-  (lease) => ({ holder: lease.spec?.holderIdentity, expiresAt: leaseExpiry(lease) }),
-  { name: names.NHC_LEADER_LEASE },
-);
-
-/** Webhook configurations, and whether each holds NHC's webhook. */
-export const Webhooks = view(ValidatingWebhookConfiguration, ({ webhooks = [] }) => ({
-  isNhc: webhooks.some(({ name }) => name === names.NHC_WEBHOOK),
 }));

@@ -1,13 +1,15 @@
 // Tells people what a run did and found: Events, metrics, conditions and status.
-import { AS_EXPECTED, InvalidField, listed, nameOf, Unavailable } from '@deckhands/kit';
+import { AS_EXPECTED, InvalidField, listed, Unavailable } from '@deckhands/kit';
 import { isNotSynced } from '@deckhands/kit/internal';
 import type { Backoff } from '../act/memory.ts';
 import type { Outcome } from '../act/outcome.ts';
 import type { Check } from '../api/check.ts';
 import type { Decision } from '../decide/decision.ts';
 import { announce, reportDisabled, reportNotReady, type CheckContext } from './conditions.ts';
+import { newHerald } from './events.ts';
+import { reportCounts } from './gauges.ts';
 import { countOld, countRemoval, labelsOf, ongoing } from './metrics.ts';
-import { disabledStatus, statusOf } from './status.ts';
+import { disabledStatus, newListWriter, statusOf } from './status.ts';
 import { reportStorm } from './storm.ts';
 
 const UNANSWERED = 'SafetyCheckUnanswered';
@@ -18,16 +20,10 @@ export function reportActions(
   decision: Decision,
   outcomes: readonly Outcome[],
 ): void {
-  if (outcomes.length > 0) announceNodes(ctx, decision);
-  for (const { node, action } of outcomes.filter(({ result }) => result === 'done')) {
-    if (action.type === 'start') {
-      const message = `Created ${nameOf(action.address)} for node ${node}`;
-      announce(ctx, { reason: 'RemediationCreated', message });
-    } else if (action.type === 'remove') {
-      countRemoval(action.object);
-      const message = `Deleted ${nameOf(action.object)} for node ${node}: ${action.because}`;
-      announce(ctx, { reason: 'RemediationRemoved', message });
-    } else if (action.type === 'flagOld') countOld(action.object);
+  if (outcomes.length > 0) ctx.memory(newHerald).tellActions(ctx, decision, outcomes);
+  for (const { action } of outcomes.filter(({ result }) => result === 'done')) {
+    if (action.type === 'remove') countRemoval(action.object);
+    else if (action.type === 'flagOld') countOld(action.object);
   }
 }
 
@@ -40,8 +36,14 @@ export function reportState(
 ): void {
   const { policy, remediations, disabled, unanswered } = decision.observed;
   const usedBytes = Buffer.byteLength(JSON.stringify([check.metadata, check.spec]));
-  check.status = { ...check.status, ...statusOf(decision, usedBytes) };
-  announceNodes(ctx, decision);
+  const status = statusOf(decision, usedBytes);
+  const unhealthyNodes = ctx.memory(newListWriter)(
+    status?.unhealthyNodes,
+    check.status?.unhealthyNodes,
+  );
+  check.status = { ...check.status, ...status, unhealthyNodes };
+  ctx.memory(newHerald).tellState(ctx, decision);
+  reportCounts(ctx, decision);
   reportStorm(ctx, policy.stormCooldownMs === undefined ? undefined : decision.history.storm);
   for (const object of remediations) {
     if (object.check === policy.check) ctx.report(ongoing, labelsOf(object), 1);
@@ -62,6 +64,7 @@ export function reportState(
   if (unanswered) reportNotReady(ctx, { reason: UNANSWERED, message: unanswered });
   else if (failures.length > 0)
     ctx.conditions.set('Ready', false, 'ActionFailed', listed(failures, 3));
+  else if (decision.futility) reportNotReady(ctx, decision.futility);
   else ctx.conditions.set('Ready', true, AS_EXPECTED);
 }
 
@@ -76,10 +79,4 @@ export function reportFailure(ctx: CheckContext, check: Check, error: unknown): 
   const problem = { reason: 'InvalidSpec', message };
   reportDisabled(ctx, problem);
   check.status = { ...check.status, ...disabledStatus(problem) };
-}
-
-function announceNodes(ctx: CheckContext, { byNode }: Decision): void {
-  for (const { events } of byNode) {
-    for (const event of events) announce(ctx, { ...event, standing: true });
-  }
 }

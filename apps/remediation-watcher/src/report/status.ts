@@ -6,6 +6,7 @@ import type { Decision } from '../decide/decision.ts';
 import { isStandingDown } from './conditions.ts';
 
 type Status = Check['status'];
+type Entries = UnhealthyNode[] | undefined;
 
 const MAX_LIST_BYTES = 1024 * 1024;
 /** etcd takes 1.5 MiB for the whole object. This leaves room for the rest of the status. */
@@ -19,7 +20,7 @@ export function disabledStatus({ reason, message }: Problem): Status {
 
 /** The counts, the list, the phase and its reason, for a check that takes `usedBytes` without them. */
 export function statusOf(
-  { observed, healthy, minimum, hold, byNode }: Decision,
+  { observed, healthy, minimum, hold, futility, byNode }: Decision,
   usedBytes = 0,
 ): Status {
   const { nodes, policy, disabled } = observed;
@@ -28,6 +29,8 @@ export function statusOf(
   const running = entries.filter(isRemediating).map(({ name }) => name);
   const phase = running.length > 0 ? 'Remediating' : 'Enabled';
   const reason = [
+    policy.isObserveOnly && 'The check only observes',
+    futility?.message,
     hold && `Nothing may start, because ${hold.why}`,
     running.length > 0 ? `Remediating ${listed(running)}` : 'No remediation is running',
     `${healthy} of ${nodes.length} nodes are healthy, and ${minimum} must be`,
@@ -48,6 +51,21 @@ export function statusOf(
 export function stampUpdate(check: Check, before: Status, now: Date): void {
   if (isStandingDown(check) || jsonEqual(before, check.status)) return;
   check.status = { ...check.status, lastUpdateTime: timestamp(now) };
+}
+
+/**
+ * Gives the list to store. NHC's CRD drops each node's `reason`, so a list that has come back
+ * without them is left alone until it changes, or every run would write it again.
+ */
+export function newListWriter(): (wanted: Entries, stored: Entries) => Entries {
+  let offered: Entries;
+  return (wanted, stored) => {
+    if (!wanted?.some(({ reason }) => reason)) return (offered = wanted);
+    const bare = wanted.map(({ reason: _, ...entry }) => entry);
+    const wereDropped = jsonEqual(wanted, offered) && jsonEqual(bare, stored);
+    offered = wanted;
+    return wereDropped ? stored : wanted;
+  };
 }
 
 function capped(entries: readonly UnhealthyNode[], maxBytes: number): UnhealthyNode[] {

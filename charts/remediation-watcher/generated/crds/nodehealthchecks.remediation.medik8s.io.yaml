@@ -328,6 +328,9 @@ spec:
                       name:
                         type: string
                         description: The node's name.
+                      reason:
+                        description: What it is waiting for, if it is.
+                        type: string
                       remediations:
                         description: Its remediations, in order of step.
                         type: array

@@ -40,6 +40,7 @@ const CommonSettings = z.strictObject({ definitions: Schemas, values: Schemas })
 const ChartSettings = z.strictObject({
   requests: z.strictObject({ cpu: z.string(), memory: z.string() }),
   replicas: z.int().default(1),
+  priorityClassName: z.string().default(''),
   values: Schemas.default({}),
   /** The flag that each value sets. These values name namespaces, which rights may depend on. */
   flags: z.record(z.string(), z.string()).default({}),

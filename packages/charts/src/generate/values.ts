@@ -10,6 +10,7 @@ export function valuesOf(settings: ChartSettings, operator: Operator): Values {
   const { image = {}, ...common } = commonSettings().values;
   const values: Values = { image, ...settings.values, ...common };
   values.replicas = { ...common.replicas, default: settings.replicas };
+  values.priorityClassName = { ...common.priorityClassName, default: settings.priorityClassName };
   values.resources = { ...common.resources, default: { requests: settings.requests } };
   if (settings.aggregationLabel) {
     const presets = Object.entries(settings.presets).map(

@@ -36,7 +36,10 @@ export function testChart(name: string, scenario: Scenario): void {
       const objects = (await render(name, values)).filter((object) => !isHook(object));
       const { args } = templateOf(objects, 'Deployment').spec.containers[0];
       expect(rightsIn(objects)).toEqual(rightsIn(manifestsIn(await ask(name, 'rbac', ...args))));
-      expect(objects.filter(({ kind }) => kind === 'Namespace')).toEqual([]);
+      // An uninstall would delete all that is in it.
+      for (const { metadata } of objects.filter(({ kind }) => kind === 'Namespace')) {
+        expect(metadata).toHaveProperty(['annotations', 'helm.sh/resource-policy'], 'keep');
+      }
     },
   );
 
