@@ -97,6 +97,11 @@ values:
         description: Installs and upgrades the CRDs. They stay after an uninstall.
         type: boolean
         default: true
+      skip:
+        description: The names of CRDs to leave to whatever else installs them.
+        type: array
+        items: { type: string }
+        default: []
   rbac:
     description: Rights beyond those that the operator always has.
     properties:

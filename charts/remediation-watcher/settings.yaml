@@ -27,6 +27,21 @@ flags:
 # Remediators already give their roles this label, for NHC.
 aggregationLabel: rbac.ext-remediation/aggregate-to-ext-remediation
 presets:
+  nodeActions:
+    description: Lets checks use a NodeActionTemplate, and so lets it evict any pod and delete any Node.
+    clusterRules:
+      - apiGroups: [deckhands.dev]
+        resources: [nodeactiontemplates]
+        verbs: [get, list, watch]
+      - apiGroups: ['']
+        resources: [pods]
+        verbs: [list]
+      - apiGroups: ['']
+        resources: [pods/eviction]
+        verbs: [create]
+      - apiGroups: ['']
+        resources: [nodes]
+        verbs: [delete]
   openshift:
     description: On OpenShift, lets it check etcd's quorum before it remediates a control-plane node.
     namespace: openshift-etcd

@@ -47,10 +47,14 @@ extraVolumeMounts: []
 crds:
   # Installs and upgrades the CRDs. They stay after an uninstall.
   install: true
+  # The names of CRDs to leave to whatever else installs them.
+  skip: []
 
 # Rights beyond those that the operator always has.
 rbac:
   presets:
+    # Lets checks use a NodeActionTemplate, and so lets it evict any pod and delete any Node.
+    nodeActions: false
     # On OpenShift, lets it check etcd's quorum before it remediates a control-plane node.
     openshift: false
   # Role rules for more kinds. With watchNamespaces, they hold only there.

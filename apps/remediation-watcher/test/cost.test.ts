@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { EXCLUDE } from '../src/api/names.ts';
 import { statusOf } from '../src/report/status.ts';
 import { newPool } from './pool.ts';
-import { client, useOperator, withEachCrd } from './rig.ts';
+import { client, startOperator, useOperator, withEachCrd } from './rig.ts';
 
 const shorts = Array.from({ length: 30 }, (_, index) => `n${index + 10}`);
 
@@ -12,14 +12,16 @@ withEachCrd(() => {
   const operator = useOperator();
   const runs = async () => {
     const { values } = await registry.getSingleMetric('workqueue_adds_total').get();
-    return values[0].value;
+    return values.find(({ labels }) => labels.name === 'nodehealthcheck').value;
   };
   /** Requests other than watches and discovery, as counts by method and resource. */
   const requestsSince = (mark) => {
     const counts = {};
     for (const { method, path, watch } of operator.proxy.requests.slice(mark)) {
       const [resource] =
-        /\b(nodes|leases|selfnoderemediation\w+|events|status|namespaces$)/.exec(path) ?? [];
+        /\b(nodes|leases|selfnoderemediation\w+|remediationrecords|events|status|namespaces$)/.exec(
+          path,
+        ) ?? [];
       if (resource && !watch)
         counts[`${method} ${resource}`] = (counts[`${method} ${resource}`] ?? 0) + 1;
     }
@@ -42,14 +44,24 @@ withEachCrd(() => {
     for (const short of shorts.slice(0, 15))
       await pool.expectEvent('RemediationCreated', 'Ready=False', pool.node(short));
     await expect.poll(pool.status).toMatchObject({ healthyNodes: 17 });
-    const { 'PATCH status': saves, ...rest } = requestsSince(mark);
+    await expect.poll(pool.records).toHaveLength(16);
+    const { 'PATCH status': saves, 'POST events': events, ...rest } = requestsSince(mark);
     expect(rest).toEqual({
       'POST leases': 15,
       'GET nodes': 15,
       'POST selfnoderemediations': 15,
-      'POST events': 30,
+      'PATCH remediationrecords': 15,
     });
     expect(saves).toBeLessThanOrEqual(30);
+    // The rest are the check's, which has at most three of each reason from a run.
+    const onNodes = operator.proxy.requests
+      .slice(mark)
+      .filter(
+        ({ path, body }) =>
+          path.endsWith('/events') && JSON.parse(body).involvedObject.kind === 'Node',
+      );
+    expect(onNodes).toHaveLength(15);
+    expect(events - 15).toBeLessThanOrEqual(30);
   });
 
   test('heartbeats and unrelated labels cause no run, and a node wakes only its own checks', async (t) => {
@@ -107,4 +119,30 @@ test('the server stores a status whose list is at its cap', async (t) => {
   const stored = await pool.edit({ status }, { subresource: 'status' });
   expect(stored.status.unhealthyNodes.length).toBeGreaterThan(2000);
   expect(stored.status.unhealthyNodes.length).toBeLessThan(5000);
+});
+
+test("a crowd is one Event on its check, and wakes no other pool's check", async (t) => {
+  const [pool, other] = await Promise.all([newPool(t), newPool(t)]);
+  const lines = [];
+  const logOutput = { write: (line) => lines.push(JSON.parse(line)) };
+  t.onTestFinished((await startOperator({ logLevel: 'debug', logOutput })).stop);
+  const runsOfOther = () =>
+    lines.filter(
+      ({ msg, controller, name }) =>
+        msg === 'Reconciled' && controller === 'nodehealthcheck' && name === other.id,
+    ).length;
+  await other.watch();
+  // A first run reads everything, to learn what an earlier leader left.
+  await other.addNode('d');
+  await expect.poll(other.status).toMatchObject({ observedNodes: 4 });
+  await pool.watch({ pauseRequests: ['x'] });
+  await settleEach(shorts.slice(0, 5), (short) => pool.addNode(short, 'False'));
+  await expect.poll(pool.status).toMatchObject({ observedNodes: 8 });
+
+  const before = runsOfOther();
+  await pool.edit({ spec: { pauseRequests: null } });
+  await pool.expectEvent('RemediationCreated', /n10.* Likewise for .*n11.*n14$/);
+  expect(await pool.events('RemediationCreated')).toHaveLength(1);
+  expect(before).toBeGreaterThan(0);
+  expect(runsOfOther()).toBe(before);
 });

@@ -39,6 +39,9 @@ export const FENCE = { apiVersion: 'fence.example.com/v1', kind: 'Fence' };
 /** Cluster-scoped. Its spec knows only `remediationStrategy`, while its templates may hold anything. */
 export const REPLACE = { apiVersion: 'replace.example.com/v1', kind: 'Replacement' };
 
+/** The remediator that is built in. */
+export const ACTION = { apiVersion: 'deckhands.dev/v1alpha1', kind: 'NodeAction' };
+
 export const remediatorCrds = [METAL3, FENCE, REPLACE].flatMap((remediator) => {
   const scope = remediator === REPLACE ? 'Cluster' : 'Namespaced';
   const spec = { type: 'object', properties: { remediationStrategy: { type: 'string' } } };

@@ -15,7 +15,11 @@ const selfNodeRemediation = ['selfnoderemediations', 'selfnoderemediationtemplat
 );
 
 // Tests swap the CRD for NHC's, and clean up checks that are still remediating.
-const values = { crds: { install: false }, admissionPolicy: { enabled: false } };
+const values = {
+  crds: { skip: ['nodehealthchecks.remediation.medik8s.io'] },
+  admissionPolicy: { enabled: false },
+  rbac: { presets: { nodeActions: true } },
+};
 
 export default withChart('remediation-watcher', values, async () => ({
   crds: [...selfNodeRemediation, ...[await ownCrd(), ...remediatorCrds].map(asText)],

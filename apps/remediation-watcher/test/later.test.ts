@@ -10,7 +10,7 @@ async function skipTo(t, pool, minutes) {
   await pool.addNode(`after-${minutes}`);
 }
 
-withEachCrd(() => {
+withEachCrd((which) => {
   const operator = useOperator({
     metricsBindAddress: '127.0.0.1:0',
     flags: { 'server-request-timeout': '1s' },
@@ -58,7 +58,9 @@ withEachCrd(() => {
     await pool.expectEvent('RemediationSkipped', `node ${pool.node('a')} is being remediated`);
     await expect
       .poll(async () => (await pool.status()).unhealthyNodes)
-      .toEqual([{ name: pool.node('b') }]);
+      .toEqual([
+        { name: pool.node('b'), reason: which === 'our' ? expect.any(String) : undefined },
+      ]);
     timeout.clear();
 
     const read = operator.proxy.holdReply(reading);

@@ -4,7 +4,8 @@ import { microTimestamp } from '@deckhands/kit/internal';
 import { Event, Lease, Node } from '@deckhands/kit/kinds';
 import { NodeHealthCheck } from '../src/api/check.ts';
 import { MULTIPLE_TEMPLATES, NHC_BINDING, NHC_LEADER_LEASE, NODE_NAME } from '../src/api/names.ts';
-import { REPLACE, SNR } from './crds.ts';
+import { RemediationRecord } from '../src/api/record.ts';
+import { ACTION, REPLACE, SNR } from './crds.ts';
 import { client, cluster } from './rig.ts';
 
 export const CONTROL_PLANE_NODE = { 'node-role.kubernetes.io/control-plane': '' };
@@ -80,7 +81,7 @@ class Pool {
   async template(remediator, name, { generatesNames, ...fields } = {}) {
     const type = { apiVersion: remediator.apiVersion, kind: `${remediator.kind}Template` };
     const key =
-      remediator === REPLACE
+      remediator === REPLACE || remediator === ACTION
         ? { name: this.node(name) }
         : { name, namespace: fields.namespace ?? this.id };
     const annotations = generatesNames ? { [MULTIPLE_TEMPLATES]: 'true' } : {};
@@ -147,6 +148,12 @@ class Pool {
       .toSorted((a, b) => a.localeCompare(b));
 
   expectRemediated = (...shorts) => this.expect.poll(this.remediated).toEqual(shorts);
+
+  /** What the records of this pool's nodes say, in order of node. */
+  records = async () =>
+    (await client.list(RemediationRecord)).items
+      .map(({ spec }) => spec)
+      .filter(({ node }) => node.startsWith(`${this.id}-`));
 
   /** Sets conditions on an object, as its remediator would. */
   report(object, statuses) {

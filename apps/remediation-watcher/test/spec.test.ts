@@ -293,7 +293,9 @@ withEachCrd((which) => {
       await pool.recover('a');
       await expect
         .poll(async () => (await pool.status()).unhealthyNodes)
-        .toEqual([{ name: pool.node('b') }]);
+        .toEqual([
+          { name: pool.node('b'), reason: which === 'our' ? expect.any(String) : undefined },
+        ]);
       for (const attempt of Object.values(attempts)) await expect(attempt()).resolves.toBeDefined();
 
       await pool.edit({ spec: { pauseRequests: null } });

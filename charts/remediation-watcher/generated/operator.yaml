@@ -5,7 +5,7 @@ flags:
   nhcNamespace: --nhc-namespace
 files: {}
 aggregationLabel: rbac.ext-remediation/aggregate-to-ext-remediation
-hasRelease: false
+hasRelease: true
 leaderElection:
   - apiGroups:
       - coordination.k8s.io
@@ -70,6 +70,34 @@ rights:
           - list
           - watch
       - apiGroups:
+          - deckhands.dev
+        resources:
+          - nodeactions
+        verbs:
+          - get
+          - list
+          - watch
+          - create
+          - patch
+          - delete
+      - apiGroups:
+          - deckhands.dev
+        resources:
+          - nodeactions/status
+        verbs:
+          - patch
+      - apiGroups:
+          - deckhands.dev
+        resources:
+          - remediationrecords
+        verbs:
+          - get
+          - list
+          - watch
+          - create
+          - patch
+          - delete
+      - apiGroups:
           - machine.openshift.io
         resources:
           - machinehealthchecks
@@ -121,6 +149,34 @@ rights:
           - patch
           - delete
 presets:
+  nodeActions:
+    - rules:
+        - apiGroups:
+            - deckhands.dev
+          resources:
+            - nodeactiontemplates
+          verbs:
+            - get
+            - list
+            - watch
+        - apiGroups:
+            - ""
+          resources:
+            - pods
+          verbs:
+            - list
+        - apiGroups:
+            - ""
+          resources:
+            - pods/eviction
+          verbs:
+            - create
+        - apiGroups:
+            - ""
+          resources:
+            - nodes
+          verbs:
+            - delete
   openshift:
     - namespace: openshift-etcd
       rules:

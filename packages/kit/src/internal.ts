@@ -4,7 +4,7 @@ export { isList, isRecord, jsonEqual, thaw } from './api/json.ts';
 export { guessPlural, kindKey, kindText } from './api/kind.ts';
 export { keyText, parseKey } from './api/object.ts';
 export { compareText } from './api/text.ts';
-export { microTimestamp } from './api/time.ts';
+export { formatDuration, microTimestamp } from './api/time.ts';
 export { treeLines, type Tree } from './api/tree.ts';
 export { pastingMistake } from './api/yaml-text.ts';
 export { isNotSynced, unlessNotInstalled } from './cache/unavailable.ts';

@@ -28,7 +28,9 @@ describe.each([
   test('with too few healthy, nothing starts, and every unhealthy node is listed with the reason', () => {
     const sim = simulate({ minHealthy: 4 }).fail('n1', 'n2').fail('n3');
     expect(sim.running).toEqual([]);
-    expect(sim.status.unhealthyNodes).toEqual([{ name: 'n1' }, { name: 'n2' }, { name: 'n3' }]);
+    expect(sim.status.unhealthyNodes).toEqual(
+      ['n1', 'n2', 'n3'].map((name) => ({ name, reason: expect.stringContaining('too few') })),
+    );
     expect(sim.status.reason).toContain('2 of 5 nodes are healthy, and 4 must be');
     expect(sim.events('n3')).toMatch(/Warning RemediationSkipped .* too few .* minHealthy 4/);
   });
@@ -55,7 +57,9 @@ describe.each([
     const sim = simulate().fail('n1');
     sim.objects[0].metadata.ownerReferences = [];
     expect(sim.settle().events('n1')).toMatch(/Reboot ops\/n1.* is not this check's/);
-    expect(sim.status.unhealthyNodes).toEqual([{ name: 'n1' }]);
+    expect(sim.status.unhealthyNodes).toEqual([
+      { name: 'n1', reason: expect.stringContaining('not this check') },
+    ]);
     expect(sim.recover('n1').running).toEqual(['n1:reboot']);
     expect(sim.status.healthyNodes).toBe(5);
   });

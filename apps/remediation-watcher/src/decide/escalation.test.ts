@@ -67,6 +67,7 @@ test('while a node is only pending, its object stays and escalation waits', () =
   const sim = new Simulation(three())
     .fail('n1')
     .wait(10 * SECOND)
+    .breakWatch()
     .ready('False', ['n1']);
   expect(sim.wait(5 * MINUTE).running).toEqual(['n1:reboot']);
   expect(sim.wait(1).running).toEqual(['n1:reboot!', 'n1:fence']);

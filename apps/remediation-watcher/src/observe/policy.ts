@@ -7,6 +7,7 @@ import {
   nameOf,
   parse,
   parseDuration,
+  type Frozen,
   type LabelSelector,
   type Problem,
 } from '@deckhands/kit';
@@ -62,7 +63,10 @@ export const LONE_TIMING = { timeoutMs: 1_800_000, termMs: 600_000, endsOnFailur
 const LONGEST_TERM_MS = 365 * 24 * 3_600_000;
 
 /** Reads a check, whichever CRD stored it. Throws if no sense can be made of a field. */
-export function policyOf({ metadata, spec: stored }: Check): Policy {
+export function policyOf({
+  metadata,
+  spec: stored,
+}: Frozen<Pick<Check, 'metadata'>> & Pick<Check, 'spec'>): Policy {
   const spec = parse(checkSpec, stored ?? {}, 'spec');
   const { selector = {}, minHealthy, maxUnhealthy, remediationTemplate: lone } = spec;
   const ladder = (spec.escalatingRemediations ?? []).toSorted((a, b) => a.order - b.order);

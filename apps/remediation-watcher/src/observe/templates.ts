@@ -2,23 +2,45 @@
 import { kindOf, nameOf, Unavailable, view, type Problem, type Reads } from '@deckhands/kit';
 import { kindText } from '@deckhands/kit/internal';
 import type { Check, TemplateReference } from '../api/check.ts';
+import { isNodeActionTemplate } from '../api/node-action.ts';
 import { policyOf, type Policy } from './policy.ts';
 import { isTemplateKind, remediationKind, templateFields, type Template } from './views.ts';
 
 /** A check's policy, with one template for each step, or else with the problem that disables it. */
 export async function readPolicy(reads: Reads, check: Check): Promise<Policy> {
   const policy = policyOf(check);
-  if (policy.problem) return policy;
+  return policy.problem ? policy : withTemplates(reads, policy);
+}
+
+/** A valid policy with its templates, which are taken from `inFiles` if they are there. */
+export async function withTemplates(
+  reads: Reads,
+  policy: Policy,
+  inFiles: readonly Template[] = [],
+): Promise<Policy> {
   const hasUnwatchedTemplate = policy.steps.some(({ template }) => isUnwatched(reads, template));
   const templates: Template[] = [];
-  for (const step of policy.steps) {
-    const answer = await reads.attempt(() => readTemplate(reads, step.template));
-    const found = answer instanceof Unavailable ? unreadable(answer) : answer;
+  for (const { template } of policy.steps) {
+    const answer =
+      inFiles.find((each) => isNamedBy(template, each)) ??
+      (await reads.attempt(() => readTemplate(reads, template)));
+    const found = answer instanceof Unavailable ? unreadable(answer, template) : answer;
     if ('reason' in found) return { ...policy, hasUnwatchedTemplate, problem: found };
     templates.push(found);
   }
   const problem = templates.map((template) => problemOf(template, templates)).find(Boolean);
   return { ...policy, hasUnwatchedTemplate, templates, problem };
+}
+
+function isNamedBy(
+  reference: TemplateReference,
+  { apiVersion, kind, metadata }: Template,
+): boolean {
+  const { name, namespace = reference.namespace } = metadata;
+  return (
+    nameOf({ apiVersion, kind, metadata: { name, namespace } }) ===
+      nameOf({ ...reference, metadata: reference }) && apiVersion === reference.apiVersion
+  );
 }
 
 async function readTemplate(
@@ -67,9 +89,15 @@ function problemOf(template: Template, all: readonly Template[]): Problem | unde
 }
 
 /** A template that cannot be read may well exist, so that has a reason of its own. */
-function unreadable({ reason, message }: Unavailable): Problem {
+function unreadable({ reason, message }: Unavailable, template: TemplateReference): Problem {
+  const needsPreset = reason === 'Forbidden' && isNodeActionTemplate(template);
+  const advice = needsPreset
+    ? 'Set rbac.presets.nodeActions=true, or grant what that preset does. '
+    : '';
   const isAbsent = reason === 'NotInstalled' || reason === 'VersionNotServed';
-  return isAbsent ? notFound(message) : { reason: 'RemediationTemplateUnreadable', message };
+  return isAbsent
+    ? notFound(message)
+    : { reason: 'RemediationTemplateUnreadable', message: advice + message };
 }
 
 function notFound(message: string): Problem {

@@ -6,6 +6,7 @@ import {
   kindFields,
   kindOf,
   listAt,
+  truncate,
   valueAt,
   view,
   type Frozen,
@@ -21,6 +22,7 @@ import { Node } from '@deckhands/kit/kinds';
 import * as z from 'zod';
 import { MAX_STEPS, NodeHealthCheck } from '../api/check.ts';
 import * as names from '../api/names.ts';
+import { isNodeActionTemplate } from '../api/node-action.ts';
 import { isName, timeIn } from './untrusted.ts';
 
 /** One of a node's conditions. */
@@ -87,6 +89,8 @@ interface RemediationFields {
   isFlaggedOld: boolean;
   /** Its `Succeeded` condition, if that is True or False. */
   succeeded: boolean | undefined;
+  /** That condition's message, for the record. */
+  resultMessage: string | undefined;
   /** It has had no result at all, from its remediator or from a timeout. */
   isAtWork: boolean;
   /** Its remediator may still be acting on it, having neither succeeded nor been stopped. */
@@ -99,9 +103,8 @@ export type Remediation = Seen<RemediationFields, KubeObject>;
 export function remediationFields(object: Frozen<KubeObject>): RemediationFields {
   const { name, labels = {}, annotations = {} } = object.metadata;
   const createdAt = Date.parse(object.metadata.creationTimestamp);
-  const statusOf = (type: string): string | undefined =>
-    getCondition(conditionsOf(object), type)?.status;
-  const succeeded = statusOf('Succeeded') ?? 'Unknown';
+  const conditions = conditionsOf(object);
+  const { status: succeeded = 'Unknown', message } = getCondition(conditions, 'Succeeded') ?? {};
   const {
     [names.NODE_NAME]: node,
     [names.TEMPLATE_NAME]: template,
@@ -119,9 +122,11 @@ export function remediationFields(object: Frozen<KubeObject>): RemediationFields
     healthySince: timeIn(annotations[names.HEALTHY_SINCE]),
     isFlaggedOld: names.OLD_FLAG in annotations,
     succeeded: succeeded === 'Unknown' ? undefined : succeeded === 'True',
+    resultMessage: succeeded !== 'Unknown' && message ? truncate(message, 1024) : undefined,
     isAtWork: timedOut === undefined && succeeded === 'Unknown',
     isUnfinished: timedOut === undefined && succeeded !== 'True',
-    expectsNodeDeletion: statusOf('PermanentNodeDeletionExpected') === 'True',
+    expectsNodeDeletion:
+      getCondition(conditions, 'PermanentNodeDeletionExpected')?.status === 'True',
   };
 }
 
@@ -146,7 +151,7 @@ export function templateFields(object: Frozen<KubeObject>): TemplateFields {
   const body = valueAt(object, ['spec', 'template']);
   return {
     body: isRecord(body) ? body : undefined,
-    generatesNames: hasAnnotation(object, names.MULTIPLE_TEMPLATES),
+    generatesNames: isNodeActionTemplate(object) || hasAnnotation(object, names.MULTIPLE_TEMPLATES),
   };
 }
 

@@ -33,7 +33,7 @@ export function keepsCondition(type: string, check: object): boolean {
 }
 
 /** Sends an Event, with NHC's prefix. */
-export function announce(ctx: CheckContext, event: EventReport): void {
+export function announce(ctx: Pick<Context, 'event'>, event: EventReport): void {
   ctx.event({ ...event, message: `[remediation] ${event.message}` });
 }
 

@@ -5,10 +5,9 @@ import { createNodes } from '../../nodes.ts';
 import { bundleOf, crdsOf, standIn, startScript } from '../../programs.ts';
 import type { Suite } from '../../suite.ts';
 import { prepareNhc } from './nhc.ts';
-import { createFixtures } from './objects.ts';
+import { createFixtures, OURS } from './objects.ts';
 import { runTrial } from './trial.ts';
 
-const OURS = 'remediation-watcher';
 const FLAGS = ['--leader-elect=false', '--log-level=error'];
 
 /** remediation-watcher and, with `--peer`, NHC take turns on one server. */
@@ -20,12 +19,13 @@ export const remediation: Suite = {
 
   async crds() {
     const upstream = process.env.UPSTREAM_CRDS;
+    // Records are part of what a failure costs, so their CRD is there beside NHC's too.
+    const [checks = '', ...others] = (await crdsOf(OURS)).split(/^---\n/m);
     return [
       standIn('self-node-remediation.medik8s.io_selfnoderemediations.yaml'),
       standIn('self-node-remediation.medik8s.io_selfnoderemediationtemplates.yaml'),
-      upstream
-        ? join(upstream, 'remediation.medik8s.io_nodehealthchecks.yaml')
-        : await crdsOf(OURS),
+      upstream ? join(upstream, 'remediation.medik8s.io_nodehealthchecks.yaml') : checks,
+      ...others,
     ];
   },
 

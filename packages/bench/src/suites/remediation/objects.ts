@@ -12,6 +12,9 @@ import {
 import { Lease } from '@deckhands/kit/kinds';
 import { nodeAt, WORKER } from '../../nodes.ts';
 
+/** Our side's name. */
+export const OURS = 'remediation-watcher';
+
 /** A node that has this label is not remediated. */
 export const EXCLUDE = 'remediation.medik8s.io/exclude-from-remediation';
 
@@ -23,6 +26,11 @@ const spec = { remediationStrategy: 'OutOfServiceTaint' };
 
 /** The objects that the template gives. */
 export const Remediation = kindOf({ apiVersion, kind: 'SelfNodeRemediation' });
+
+const RemediationRecord = kindOf({
+  apiVersion: 'deckhands.dev/v1alpha1',
+  kind: 'RemediationRecord',
+});
 
 /** One check over every Node. */
 export const CHECK = {
@@ -73,10 +81,20 @@ export async function requireRemediated(client: Client, nodes: readonly number[]
   );
 }
 
+/** Throws unless this many incidents are on record as ongoing. */
+export async function requireRecorded(client: Client, count: number): Promise<void> {
+  const { items } = await client.list(RemediationRecord);
+  deepStrictEqual(
+    items.filter((each) => textAt(each, ['spec', 'outcome']) === 'Ongoing').length,
+    count,
+  );
+}
+
 /** Deletes the check, and what an operator made for it. */
 export async function deleteWork(client: Client): Promise<void> {
   const { remediations, leases } = await listWork(client);
-  await mapEach([CHECK, ...remediations, ...leases], (object) => client.delete(object));
+  const { items: records } = await client.list(RemediationRecord);
+  await mapEach([CHECK, ...remediations, ...leases, ...records], (object) => client.delete(object));
 }
 
 async function listWork(client: Client): Promise<Record<'remediations' | 'leases', KubeObject[]>> {

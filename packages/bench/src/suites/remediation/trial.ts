@@ -9,7 +9,16 @@ import { heartbeat, nodeAt } from '../../nodes.ts';
 import { figure } from '../../table.ts';
 import type { Bench } from '../../suite.ts';
 import { cpuMs, memoryMiB, peakMiB } from '../../usage.ts';
-import { CHECK, countsOf, deleteWork, EXCLUDE, Remediation, requireRemediated } from './objects.ts';
+import {
+  CHECK,
+  countsOf,
+  deleteWork,
+  EXCLUDE,
+  OURS,
+  Remediation,
+  requireRecorded,
+  requireRemediated,
+} from './objects.ts';
 
 const PATIENCE = { timeoutMs: 600_000 };
 /** An operator is idle once it uses under `cpuMs` in `windowMs`. */
@@ -96,6 +105,7 @@ async function failures(trial: Trial, nodes: readonly number[]): Promise<void> {
   // Until it is idle, so that Events and status writes that come later count too.
   const cpu = (await cpuOnceIdle(trial)) - cpuBefore;
   const requests = (await cluster.requestCount()) - requestsBefore - nodes.length;
+  if (side === OURS) await requireRecorded(client, nodes.length);
   await requireRemediated(client, nodes);
   trial.record(side, `${nodes.length} failures to last remediation`, took, 'ms');
   trial.record(side, `CPU for ${nodes.length} failures`, cpu, 'ms');

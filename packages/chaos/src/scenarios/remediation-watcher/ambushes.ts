@@ -1,11 +1,13 @@
 // The races that each safeguard is there for.
-import { listAt } from '@deckhands/kit';
+import { isTerminating, listAt } from '@deckhands/kit';
 import { pause } from '@deckhands/kit/internal';
+import { Node } from '@deckhands/kit/kinds';
 import type { ProxiedRequest } from '@deckhands/testkit';
 import { STALE_MS, THROTTLED_UNTIL_STALE, within } from '../../faults/fault.ts';
 import type { Play, Stage } from '../../scenario.ts';
 import type { Controls } from './controls.ts';
-import { Check, CHECK_NAMES, Fence, NODES, Reboot, remediationsIn } from './objects.ts';
+import { replaceMachines } from './node-actions.ts';
+import { Check, CHECK_NAMES, Fence, MACHINES, NODES, Reboot, remediationsIn } from './objects.ts';
 
 const PATIENCE_MS = 3000;
 
@@ -15,7 +17,8 @@ const isStart = (request: ProxiedRequest): boolean =>
   request.method === 'POST' && isRemediation(request);
 
 /** Each ends with every node healthy. */
-export function ambushesOf({ user, history }: Stage, hands: Controls): Play['ambushes'] {
+export function ambushesOf(stage: Stage, hands: Controls): Play['ambushes'] {
+  const { user, history } = stage;
   const untilListed = (count: number): Promise<boolean> => {
     const entries = (): unknown[] =>
       history.now.list(Check).flatMap((check) => listAt(check, ['status', 'unhealthyNodes']));
@@ -59,6 +62,24 @@ export function ambushesOf({ user, history }: Stage, hands: Controls): Play['amb
       for (const fault of faults) fault.clear();
       await hands.setReady(NODES, true);
       await hands.setPaused(['east'], false);
+    },
+
+    async 'one machine is deleted, and another recovers while its eviction is throttled'(
+      _,
+      proxies,
+    ) {
+      const faults = proxies.map((proxy) =>
+        proxy.answer({ path: '/web-m2/eviction' }, THROTTLED_UNTIL_STALE),
+      );
+      await hands.setReady(MACHINES.slice(0, 2), false);
+      await within(PATIENCE_MS, () => faults.some(({ hits }) => hits.length > 0));
+      await hands.setReady(['m2'], true);
+      await hands.setReady(['m3'], false);
+      await pause(STALE_MS);
+      for (const fault of faults) fault.clear();
+      await within(2 * PATIENCE_MS, () => history.now.list(Node).some(isTerminating));
+      await replaceMachines(stage, hands);
+      await hands.setReady(NODES, true);
     },
 
     async 'a node recovers while its start is throttled'(_, proxies) {

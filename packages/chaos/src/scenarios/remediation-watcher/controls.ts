@@ -3,7 +3,7 @@ import { kindOf, manifest, reference, type Identity, type JsonObject } from '@de
 import { microTimestamp } from '@deckhands/kit/internal';
 import { Lease, Node } from '@deckhands/kit/kinds';
 import type { Stage } from '../../scenario.ts';
-import { Check, inventory, LEASES, readiness } from './objects.ts';
+import { Check, inventory, isIll, LEASES, readiness } from './objects.ts';
 
 /** An administrator's hands. */
 export class Controls {
@@ -24,8 +24,14 @@ export class Controls {
 
   async setReady(nodes: readonly string[], isReady: boolean, agoMs?: number): Promise<void> {
     const merge = { status: readiness(isReady, agoMs) };
+    // As with a kubelet, a status that stays keeps its time.
+    await this.#stage.history.caughtUp();
+    const changing = nodes.filter((name) => {
+      const node = this.#stage.history.now.get(Node, { name });
+      return !node || isIll(node) === isReady;
+    });
     await Promise.all(
-      nodes.map((name) =>
+      changing.map((name) =>
         this.#stage.user.patch(reference(Node, { name }), { merge }, { subresource: 'status' }),
       ),
     );

@@ -15,7 +15,6 @@ import {
   Check,
   CHECKS,
   DURATION_MS,
-  Fence,
   inFlight,
   isControlPlane,
   isExcluded,
@@ -23,14 +22,15 @@ import {
   LEASES,
   MAX_IN_FLIGHT,
   poolOf,
-  Reboot,
+  REMEDIATIONS,
   remediation,
   remediationsIn,
   statusOf,
   type Remediation,
 } from './objects.ts';
 
-const isRemediation = (object: AnyObject): boolean => isOf(Reboot, object) || isOf(Fence, object);
+const isRemediation = (object: AnyObject): boolean =>
+  REMEDIATIONS.some((kind) => isOf(kind, object));
 
 /** Judges each creation of a remediation object, which only the operator does. */
 const ofStart =

@@ -1,4 +1,4 @@
-// Three overlapping checks over eight nodes, with two remediators.
+// Three overlapping checks over eight nodes, with two remediators, and a fourth that drains and deletes.
 import {
   conditionsOf,
   externalKind,
@@ -20,6 +20,10 @@ export const Reboot = remediator('self-node-remediation.medik8s.io', 'SelfNodeRe
 export const RebootTemplate = remediator(Reboot.group, 'SelfNodeRemediationTemplate');
 export const Fence = remediator('fence.example.com', 'Fence');
 export const FenceTemplate = remediator(Fence.group, 'FenceTemplate');
+const own = { group: 'deckhands.dev', version: 'v1alpha1', scope: 'Cluster' } as const;
+export const NodeAction = externalKind({ ...own, kind: 'NodeAction' });
+export const NodeActionTemplate = externalKind({ ...own, kind: 'NodeActionTemplate' });
+export const RemediationRecord = externalKind({ ...own, kind: 'RemediationRecord' });
 export const Check = externalKind({
   group: 'remediation.medik8s.io',
   version: 'v1alpha1',
@@ -27,23 +31,30 @@ export const Check = externalKind({
   scope: 'Cluster',
 });
 
+export const REMEDIATIONS = [Reboot, Fence, NodeAction];
+
 export const EXCLUDE = 'remediation.medik8s.io/exclude-from-remediation';
 export const CONTROL_PLANE = ['cp1', 'cp2', 'cp3'] as const;
 export const WORKERS = ['w1', 'w2', 'w3', 'w4', 'w5'] as const;
-export const NODES = [...CONTROL_PLANE, ...WORKERS] as const;
-export const CHECK_NAMES = ['workers', 'east', 'west'] as const;
+/** Only m1 is Karpenter's, so the others are refused by Delete and go on to Drain. */
+export const MACHINES = ['m1', 'm2', 'm3'] as const;
+export const TERMINATION = 'karpenter.sh/termination';
+export const NODES = [...CONTROL_PLANE, ...WORKERS, ...MACHINES] as const;
+export const CHECK_NAMES = ['workers', 'east', 'west', 'machines'] as const;
 export const DURATION_MS = 2000;
 export const LEASES = 'medik8s-leases';
 export const MAX_IN_FLIGHT = 2;
+
+const HOME = { namespace: 'default', name: 'template' };
+const ACTIONS = ['Delete', 'Drain'].map((action) => ({ ...NodeActionTemplate, action }));
 
 /** Each check selects the nodes that have its name as a label. */
 export const CHECKS = [
   { name: 'workers', nodes: WORKERS, minHealthy: 2, steps: [RebootTemplate, FenceTemplate] },
   { name: 'east', nodes: ['cp1', 'cp2', 'w1'], minHealthy: 0, steps: [RebootTemplate] },
   { name: 'west', nodes: ['cp3', 'w1', 'w2'], minHealthy: 0, steps: [FenceTemplate] },
+  { name: 'machines', nodes: MACHINES, minHealthy: 0, steps: ACTIONS },
 ] as const;
-
-const HOME = { namespace: 'default', name: 'template' };
 
 /** Everything that users keep in the cluster, as it is when new. */
 export function inventory(): Manifest[] {
@@ -52,9 +63,17 @@ export function inventory(): Manifest[] {
   return [
     manifest(RebootTemplate, { metadata: HOME, spec }),
     manifest(FenceTemplate, { metadata: { ...HOME, annotations }, spec }),
+    ...ACTIONS.map(({ action }) =>
+      manifest(NodeActionTemplate, {
+        metadata: { name: action.toLowerCase() },
+        spec: { template: { spec: { action } } },
+      }),
+    ),
     ...CHECKS.map(newCheck),
     ...NODES.map((name) => ({
-      ...manifest(Node, { metadata: { name, labels: labelsOf(name) } }),
+      ...manifest(Node, {
+        metadata: { name, labels: labelsOf(name), finalizers: name === 'm1' ? [TERMINATION] : [] },
+      }),
       status: readiness(true),
     })),
   ];
@@ -73,10 +92,14 @@ function newCheck({ name, minHealthy, steps }: (typeof CHECKS)[number]): Manifes
       selector: { matchLabels: { [name]: 'true' } },
       minHealthy,
       unhealthyConditions: [{ type: 'Ready', status: 'False', duration: `${DURATION_MS}ms` }],
-      escalatingRemediations: steps.map(({ group, version, kind }, order) => ({
+      escalatingRemediations: steps.map((step, order) => ({
         order,
         timeout: '1h',
-        remediationTemplate: { apiVersion: `${group}/${version}`, kind, ...HOME },
+        remediationTemplate: {
+          apiVersion: `${step.group}/${step.version}`,
+          kind: step.kind,
+          ...('action' in step ? { name: step.action.toLowerCase() } : HOME),
+        },
       })),
     },
   });
@@ -126,7 +149,7 @@ export function remediation(object: AnyObject): Remediation {
 }
 
 export function remediationsIn(moment: Moment): Remediation[] {
-  return [...moment.list(Reboot), ...moment.list(Fence)].map(remediation);
+  return REMEDIATIONS.flatMap((kind) => moment.list(kind)).map(remediation);
 }
 
 /** The nodes for which a check has objects. */
