@@ -12,14 +12,34 @@ import { compileSelector } from '../api/selector.ts';
 import type { Resource } from '../client/discovery.ts';
 import { wasRemoved } from '../client/lifecycle.ts';
 import { InlineGuard } from './inline-guard.ts';
+import { Pace } from './pace.ts';
 import { namespacesIn, outOfScope, type Query } from './query.ts';
+import { Scope, type Interest } from './scope.ts';
 import { servedKinds } from './served-kinds.ts';
-import { SharedWatch, type WatchEnvironment } from './shared-watch.ts';
+import {
+  IDLE_MS,
+  SharedWatch,
+  type Extent,
+  type Siblings,
+  type WatchEnvironment,
+} from './shared-watch.ts';
 import { Feeds, type Source } from './source.ts';
-import type { Listener, Table } from './table.ts';
+import type { Listener } from './table.ts';
 import { Tracker } from './tracking.ts';
 import type { Unavailable } from './unavailable.ts';
-import { keepWhole, viewOf, type Index, type Readable, type SeenOf, type View } from './view.ts';
+import {
+  viewOf,
+  type Index,
+  type Projection,
+  type Readable,
+  type SeenOf,
+  type View,
+} from './view.ts';
+
+const MAX_VIEWS = 32;
+/** A list of more names than this, counted in each of its namespaces, reads those whole. */
+const MOST_NAMED_READS = 256;
+const EVERYTHING = compileSelector();
 
 /** How to make a cache. */
 export interface CacheOptions extends WatchEnvironment {
@@ -28,13 +48,16 @@ export interface CacheOptions extends WatchEnvironment {
 }
 
 /**
- * Answers reads from shared watches, which start on first use. A read either is answered or throws
- * `Unavailable`; with a tracker, its reader is woken when the answer changes.
+ * Answers reads from shared watches, which start on first use and reach no further than the reads.
+ * A read either is answered or throws `Unavailable`; with a tracker, its reader is woken when the
+ * answer changes.
  */
 export class Cache {
   /** The namespaces that are watched, or `undefined` for all. */
   readonly namespaces: readonly string[] | undefined;
-  readonly #environment: WatchEnvironment;
+  readonly #environment: Siblings;
+  /** The widest scope of each view, by its extent and then its function. */
+  readonly #roots = new Map<string, Map<Projection, Scope>>();
   readonly #watches = new Map<string, SharedWatch>();
   readonly #feeds = new Feeds();
   readonly #inline = new InlineGuard();
@@ -46,7 +69,7 @@ export class Cache {
 
   constructor(options: CacheOptions) {
     this.namespaces = options.namespaces && [...new Set(options.namespaces)];
-    this.#environment = options;
+    this.#environment = { ...options, paces: { start: new Pace(10), retry: new Pace(100) } };
     this.#servedKinds = servedKinds(options);
   }
 
@@ -60,7 +83,7 @@ export class Cache {
     if (view.within.name !== undefined && view.within.name !== key.name) {
       throw outOfScope(view, `only "${view.within.name}" is watched`);
     }
-    const table = this.#currentTable(view, namespace, tracker);
+    const table = this.#want(view, { namespace, name: key.name }, tracker).table(tracker);
     return trusted(table.get(keyText({ namespace, name: key.name }), tracker));
   }
 
@@ -68,13 +91,25 @@ export class Cache {
   list<R extends Readable>(readable: R, query: Query = {}, tracker?: Tracker): SeenOf<R>[] {
     const view = viewOf(readable);
     const selector = compileSelector(query.selector);
-    const names = query.names && new Set(query.names.toSorted());
-    const found = this.#namespacesOf(view, query, tracker).flatMap((namespace) => {
-      const table = this.#currentTable(view, namespace, tracker);
-      if (names && selector.text === '') return table.named(namespace, names, tracker);
-      const selected = table.list(namespace, selector, tracker);
-      return names ? selected.filter(({ metadata }) => names.has(metadata.name)) : selected;
+    const names = query.names && [...new Set(query.names)].toSorted();
+    const namespaces = this.#namespacesOf(view, query, tracker);
+    const isFew = namespaces.length * (names?.length ?? 0) <= MOST_NAMED_READS;
+    // All are wanted before any is read, so that they sync side by side.
+    const parts = namespaces.flatMap((namespace) => {
+      const want = (name?: string): Scope =>
+        this.#want(view, { namespace, name, selector }, tracker);
+      const shared = names && isFew ? undefined : want();
+      return (names ?? [undefined]).map((name) => ({
+        namespace,
+        name,
+        scope: shared ?? want(name),
+      }));
     });
+    const found = parts.flatMap(({ namespace, name, scope }) =>
+      name === undefined
+        ? scope.table(tracker).list(namespace, selector, tracker)
+        : scope.table(tracker).named(namespace, name, selector, tracker),
+    );
     return trusted(found);
   }
 
@@ -85,11 +120,11 @@ export class Cache {
     query: Pick<Query, 'namespace'> = {},
     tracker?: Tracker,
   ): S[] {
-    const found = this.#namespacesOf(index.view, query, tracker).flatMap((namespace) =>
-      this.#currentTable(index.view, namespace, tracker)
-        .lookup(index, term, tracker)
-        .filter(({ metadata }) => namespace === undefined || metadata.namespace === namespace),
-    );
+    const found = this.#namespacesOf(index.view, query, tracker)
+      .map((namespace) => ({ namespace, scope: this.#want(index.view, { namespace }, tracker) }))
+      .flatMap(({ namespace, scope }) =>
+        scope.table(tracker).lookup(namespace, index, term, tracker),
+      );
     return trusted(found);
   }
 
@@ -104,9 +139,10 @@ export class Cache {
     return this.read(this.#servedKinds, kind, tracker);
   }
 
-  /** Throws unless a view can be read in a namespace. It tracks only that, and no object. */
+  /** Throws unless a view's widest watch of a namespace is current. It tracks only that, and no object. */
   require(readable: Readable, namespace: string | undefined, tracker: Tracker): void {
-    this.#currentTable(viewOf(readable), namespace, tracker);
+    const root = this.#rootOver(viewOf(readable), namespace, tracker);
+    root.want({ namespace: undefined }, tracker).table(tracker);
   }
 
   /** Watches a declared kind's view from now on, read or not, and tells `listener` of changes. */
@@ -117,8 +153,7 @@ export class Cache {
     }
     const follows = view.kind.scope === 'Namespaced' && view.within.namespace === undefined;
     for (const namespace of (follows && this.namespaces) || [view.within.namespace]) {
-      const watch = this.#watch(view, namespace);
-      const table = watch.table(view, this.#keeper);
+      const { watch, table } = this.#root(view, namespace, undefined).keep(this.#keeper);
       this.#kept.add(watch);
       if (listener) table.listen(trusted(listener));
     }
@@ -134,11 +169,12 @@ export class Cache {
 
   /** The whole object, if some current watch happens to hold it. It starts and tracks nothing. */
   peek(object: Reference): KubeObject | undefined {
-    for (const watch of this.#watchesOf(object)) {
-      const found = watch.currentTable(keepWhole)?.get(keyText(object.metadata));
-      if (found?.apiVersion === object.apiVersion) return trusted(found);
-    }
-    return undefined;
+    const watches = this.#watchesOf(object).filter(({ availability }) => !availability.problem);
+    // Watches overlap, and the one that woke the caller may be ahead of the others.
+    return watches
+      .flatMap((watch) => trusted<KubeObject[]>(watch.wholes(object.metadata)))
+      .filter(({ apiVersion }) => apiVersion === object.apiVersion)
+      .find((found) => !watches.some((watch) => watch.contradicts(found)));
   }
 
   /** Shows readers a write's response now, without waiting for the watch. */
@@ -176,47 +212,75 @@ export class Cache {
     return namespaces;
   }
 
-  #currentTable(view: View, namespace: string | undefined, tracker: Tracker | undefined): Table {
+  #want(view: View, interest: Interest, tracker: Tracker | undefined): Scope {
+    return this.#rootOver(view, interest.namespace, tracker).want(interest, tracker);
+  }
+
+  #rootOver(view: View, namespace: string | undefined, tracker: Tracker | undefined): Scope {
     const watched = view.within.namespace === undefined ? this.namespaces : [view.within.namespace];
     if (namespace === '') throw new Error('A namespace cannot be empty');
     if (namespace && watched && !watched.includes(namespace)) {
       throw outOfScope(view, `the namespace "${namespace}" is not watched`);
     }
-    const watch = this.#watch(view, watched && namespace);
-    this.#refuseInline(view, watch, tracker);
-    const table = watch.table(view, tracker);
-    watch.availability.require(tracker);
-    return table;
+    return this.#root(view, watched && namespace, tracker);
   }
 
-  #refuseInline({ kind, project }: View, watch: SharedWatch, tracker: Tracker | undefined): void {
-    this.#inline.noteRead(project, tracker);
-    if (watch.has(project) || !this.#inline.isInline(project, String(project), tracker)) return;
-    throw new Error(
-      `A view of ${kind.kind} has a new function on every run; declare it at module level`,
-    );
-  }
-
-  #watch({ kind, within }: View, namespace: string | undefined): SharedWatch {
+  #root(view: View, namespace: string | undefined, tracker: Tracker | undefined): Scope {
     this.#requireOpen();
-    const selector = within.selector && compileSelector(within.selector).text;
-    const key = `${kindKey(kind)} ${namespace ?? ''} ${within.name ?? ''} ${selector ?? ''}`;
+    const { kind, within, project } = view;
+    const selector = within.selector ? compileSelector(within.selector) : EVERYTHING;
+    const extent = { namespace, name: within.name, selector };
+    const key = watchKey(kind, extent);
+    const roots = this.#roots.get(key) ?? new Map<Projection, Scope>();
+    this.#inline.noteRead(project, tracker);
+    return ensure(roots, project, () => {
+      this.#refuseInline(view, roots.size, tracker);
+      this.#roots.set(key, roots);
+      return new Scope(
+        {
+          view,
+          idleMs: this.#environment.idleMs ?? IDLE_MS,
+          watchOf: (part) => this.#watch(kind, part),
+          onUnused: () => roots.delete(project) && roots.size === 0 && this.#roots.delete(key),
+        },
+        extent,
+      );
+    });
+  }
+
+  #refuseInline({ kind, project }: View, views: number, tracker: Tracker | undefined): void {
+    if (this.#inline.isInline(project, String(project), tracker)) {
+      throw new Error(
+        `A view of ${kind.kind} has a new function on every run; declare it at module level`,
+      );
+    }
+    if (views < MAX_VIEWS) return;
+    throw new Error(`${kind.kind} has ${MAX_VIEWS} views; declare their functions at module level`);
+  }
+
+  #watch(kind: Kind, extent: Extent): SharedWatch {
+    const key = watchKey(kind, extent);
     const forget = (): boolean => this.#watches.delete(key);
-    return ensure(
-      this.#watches,
-      key,
-      () => new SharedWatch(kind, { ...within, namespace }, this.#environment, forget),
-    );
+    const create = (): SharedWatch => new SharedWatch(kind, extent, this.#environment, forget);
+    const watch = ensure(this.#watches, key, create);
+    // Scopes go on falling idle after that, which can split a watch.
+    if (this.#isClosed) watch.stop();
+    return watch;
   }
 
   #watchesOf(object: Reference): SharedWatch[] {
     const { group, kind } = kindOf(object);
     return [...this.#watches.values()].filter(
-      (watch) => watch.kind.kind === kind && watch.kind.group === group,
+      (watch) =>
+        watch.kind.kind === kind && watch.kind.group === group && watch.spans(object.metadata),
     );
   }
 
   #requireOpen(): void {
     if (this.#isClosed) throw new Error('The cache is closed');
   }
+}
+
+function watchKey(kind: Kind, { namespace, name, selector }: Extent): string {
+  return `${kindKey(kind)} ${namespace ?? ''}/${selector.text}=${name ?? ''}`;
 }

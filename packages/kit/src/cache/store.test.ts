@@ -13,9 +13,8 @@ const at = (version, uid = 'first') => ({
 const counted = (_, before) => ({ inARow: (before?.inARow ?? 0) + 1 });
 
 function listed(version, ...objects) {
-  const store = new Store('Thing');
   const table = new Table(keepWhole);
-  store.tables.add(table);
+  const store = new Store('Thing', [table]);
   store.beginList();
   for (const object of objects) store.observe(object);
   store.endList(String(version));

@@ -12,11 +12,11 @@ interface Version {
  * tables. A write's response is usually ahead of the watch, and nothing older may replace it.
  */
 export class Store {
-  readonly tables = new Set<Table>();
   readonly #kind: string;
+  readonly #tables: Iterable<Pick<Table, 'update'>>;
   readonly #versions = new Map<string, Version>();
-  /** Writes that the watch has not reached yet, by key. */
-  readonly #ahead = new Map<string, { resourceVersion: string; at: number }>();
+  /** Writes that the watch has not reached yet, by key. It need not report one outside its selection. */
+  readonly #ahead = new Map<string, { resourceVersion: string; at: number; isAwaited: boolean }>();
   /** Deletions that the watch has not reached yet, by uid. */
   readonly #tombstones = new Map<string, { at: number }>();
   #progress = '0';
@@ -24,8 +24,18 @@ export class Store {
   #listed: Set<string> | undefined;
   #isFirstList = true;
 
-  constructor(kind: string) {
+  constructor(kind: string, tables: Iterable<Pick<Table, 'update'>>) {
     this.#kind = kind;
+    this.#tables = tables;
+  }
+
+  /** The version up to which the watch has reported everything. */
+  get progress(): string {
+    return this.#progress;
+  }
+
+  versionOf(key: string): string | undefined {
+    return this.#versions.get(key)?.resourceVersion;
   }
 
   /** A list is about to be asked for. It will include every write that has returned. */
@@ -53,6 +63,9 @@ export class Store {
 
   /** Whether the watch has yet to report a write that returned before a `performance.now()`. */
   awaitsWriteFrom(time: number): boolean {
+    for (const [key, { at, isAwaited }] of this.#ahead) {
+      if (!isAwaited && at < time) this.#ahead.delete(key);
+    }
     return [...this.#ahead.values(), ...this.#tombstones.values()].some(({ at }) => at < time);
   }
 
@@ -82,9 +95,11 @@ export class Store {
     const stored = this.#listed?.has(key) === false ? undefined : this.#versions.get(key);
     const known = [this.#progress, this.#ahead.get(key)?.resourceVersion, stored?.resourceVersion];
     const isNews = known.every((other = '0') => isNewer(resourceVersion, other));
-    if (!isNews || this.#tombstones.has(uid) || !(isSelected || this.#versions.has(key))) return;
-    this.#ahead.set(key, { resourceVersion, at: performance.now() });
-    this.#set(key, isSelected ? object : undefined);
+    if (!isNews || this.#tombstones.has(uid)) return;
+    // An older state that was selected may still be on its way, so every write is noted.
+    const isAwaited = isSelected || this.#versions.has(key);
+    this.#ahead.set(key, { resourceVersion, at: performance.now(), isAwaited });
+    this.#set(key, isSelected ? object : undefined, resourceVersion);
   }
 
   /** Our write removed an object. */
@@ -104,7 +119,7 @@ export class Store {
     return true;
   }
 
-  #set(key: string, object: KubeObject | undefined): void {
+  #set(key: string, object: KubeObject | undefined, to = object?.metadata.resourceVersion): void {
     const old = this.#versions.get(key);
     const next = object && {
       uid: object.metadata.uid,
@@ -119,9 +134,9 @@ export class Store {
     const wake = {
       isInSequence: !this.#listed && !this.#ahead.has(key),
       cause: `${this.#kind} ${key} ${verb}`,
-      step: { uid, from: old?.resourceVersion, to: next?.resourceVersion },
+      step: { uid, from: old?.resourceVersion, to },
       isBacklog: this.#isFirstList,
     };
-    for (const table of this.tables) table.update(key, object, wake);
+    for (const table of this.#tables) table.update(key, object, wake);
   }
 }

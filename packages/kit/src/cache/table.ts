@@ -26,20 +26,26 @@ interface Selection {
 }
 
 const ALL_NAMESPACES = '*';
-const BY_NAME = { termsOf: ({ metadata }: Identity): string[] => [metadata.name] };
+const nameAsTerm = ({ metadata }: Identity): string[] => [metadata.name];
 
 /** One view's values, and who has read which of them. */
 export class Table {
   readonly #project: Projection;
   readonly #rows = new Map<string, Row>();
+  readonly #keysByNamespace = new Map<string, Set<string>>();
   readonly #readersByKey = new Topics();
   /** By namespace, then by selector. */
   readonly #selections = new Map<string, Map<string, Selection>>();
-  readonly #indexes = new Map<Index['termsOf'], TermIndex>();
+  /** By namespace, then by function. */
+  readonly #indexes = new Map<string, Map<Index['termsOf'], TermIndex>>();
   readonly #listeners = new Set<Listener>();
 
   constructor(project: Projection) {
     this.#project = project;
+  }
+
+  get size(): number {
+    return this.#rows.size;
   }
 
   get(key: string, tracker?: Tracker): Identity | undefined {
@@ -56,20 +62,31 @@ export class Table {
     return this.#values((selection.sortedKeys ??= [...selection.keys].toSorted()));
   }
 
-  /** Only a change to an object of one of these names wakes the reader. */
-  named(namespace: string | undefined, names: Iterable<string>, tracker?: Tracker): Identity[] {
-    return [...names].flatMap((name) =>
+  /** The objects of one name that match. Without a selector, only a change to those wakes the reader. */
+  named(
+    namespace: string | undefined,
+    name: string,
+    selector: CompiledSelector,
+    tracker?: Tracker,
+  ): Identity[] {
+    // A change of labels alone is told only to a selection's readers.
+    if (selector.text) tracker?.track(this.#selection(namespace, selector).readers);
+    const keys =
       namespace === undefined
-        ? this.lookup(BY_NAME, name, tracker)
-        : (this.get(keyText({ namespace, name }), tracker) ?? []),
-    );
+        ? this.#index(namespace, nameAsTerm, tracker).keys(name, tracker)
+        : [keyText({ namespace, name })];
+    return keys
+      .filter((key) => selector.matches(this.#rows.get(key)?.labels))
+      .flatMap((key) => this.get(key, tracker) ?? []);
   }
 
-  lookup({ termsOf }: Pick<Index, 'termsOf'>, term: string, tracker?: Tracker): Identity[] {
-    const index = this.#indexes.get(termsOf) ?? this.#buildIndex(termsOf);
-    // It lasts as long as its readers, since an inline function is never used again.
-    if (tracker) this.#indexes.set(termsOf, index);
-    return this.#values(index.keys(term, tracker));
+  lookup(
+    namespace: string | undefined,
+    { termsOf }: Index,
+    term: string,
+    tracker?: Tracker,
+  ): Identity[] {
+    return this.#values(this.#index(namespace, termsOf, tracker).keys(term, tracker));
   }
 
   /** Tells a listener of the present objects, and then of every change. */
@@ -93,6 +110,7 @@ export class Table {
     const row = cell && { namespace, labels, cell };
     if (row) this.#rows.set(key, row);
     else this.#rows.delete(key);
+    if (namespace && !row !== !old) this.#file(key, namespace, row !== undefined);
     if (isSame && jsonEqual(old?.labels, labels)) return;
 
     for (const scope of [ALL_NAMESPACES, ...(namespace ? [namespace] : [])]) {
@@ -105,18 +123,37 @@ export class Table {
         }
         if (hasMoved || (matches && !isSame)) selection.readers.notify(wake);
       }
+      if (isSame) continue;
+      for (const index of this.#indexes.get(scope)?.values() ?? []) index.update(key, cell, wake);
     }
     if (isSame) return;
     this.#readersByKey.notify(key, wake);
-    for (const index of this.#indexes.values()) index.update(key, cell, wake);
     for (const listener of this.#listeners) {
       for (const change of changesBetween(old?.cell, cell)) listener(change, wake);
     }
   }
 
-  #buildIndex(termsOf: Index['termsOf']): TermIndex {
-    const index = new TermIndex(termsOf, () => this.#indexes.delete(termsOf));
-    for (const [key, { cell }] of this.#rows) index.update(key, cell, { cause: 'indexing' });
+  #file(key: string, namespace: string, isPresent: boolean): void {
+    const keys = ensure(this.#keysByNamespace, namespace, () => new Set<string>());
+    keys[isPresent ? 'add' : 'delete'](key);
+    if (keys.size === 0) this.#keysByNamespace.delete(namespace);
+  }
+
+  #keysIn(namespace: string | undefined): Iterable<string> {
+    return namespace === undefined
+      ? this.#rows.keys()
+      : (this.#keysByNamespace.get(namespace) ?? []);
+  }
+
+  #index(namespace: string | undefined, termsOf: Index['termsOf'], tracker?: Tracker): TermIndex {
+    const scope = namespace ?? ALL_NAMESPACES;
+    const known = this.#indexes.get(scope)?.get(termsOf);
+    if (known) return known;
+    const index = new TermIndex(termsOf, () => forget(this.#indexes, scope, termsOf));
+    const wake = { cause: 'indexing' };
+    for (const key of this.#keysIn(namespace)) index.update(key, this.#rows.get(key)?.cell, wake);
+    // It lasts as long as its readers, since an inline function is never used again.
+    if (tracker) ensure(this.#indexes, scope, () => new Map()).set(termsOf, index);
     return index;
   }
 
@@ -127,25 +164,22 @@ export class Table {
       selector,
       keys: new Set(this.#matchingKeys(namespace, selector)),
       sortedKeys: undefined,
-      readers: new Topic(() => {
-        siblings.delete(selector.text);
-        if (siblings.size === 0) this.#selections.delete(scope);
-      }),
+      readers: new Topic(() => forget(this.#selections, scope, selector.text)),
     }));
   }
 
   #matchingKeys(namespace: string | undefined, { matches }: CompiledSelector): string[] {
-    const keys: string[] = [];
-    this.#rows.forEach((row, key) => {
-      const isInside = namespace === undefined || row.namespace === namespace;
-      if (isInside && matches(row.labels)) keys.push(key);
-    });
-    return keys;
+    return [...this.#keysIn(namespace)].filter((key) => matches(this.#rows.get(key)?.labels));
   }
 
   #values(keys: readonly string[]): Identity[] {
     return keys.map((key) => this.get(key)).filter((value) => value !== undefined);
   }
+}
+
+function forget<K>(byScope: Map<string, Map<K, unknown>>, scope: string, key: K): void {
+  const siblings = byScope.get(scope);
+  if (siblings?.delete(key) && siblings.size === 0) byScope.delete(scope);
 }
 
 function changesBetween(before: Cell | undefined, after: Cell | undefined): Change<Identity>[] {

@@ -7,8 +7,8 @@ import { Colours, sandbox } from '../support/widgets.ts';
 export const listsThrough = (proxy) =>
   proxy.matching({ path: '/configmaps', watch: false }).filter(({ query }) => query.limit !== '1');
 
-export async function cached(options = {}) {
-  const box = await sandbox();
+export async function cached(options = {}, kubeconfig) {
+  const box = await sandbox(kubeconfig);
   const client = await connect({ kubeconfig: box.proxy.kubeconfig });
   const cache = new Cache({ client, namespaces: [box.namespace], ...options });
   onTestFinished(() => (cache.close(), client.close()));
