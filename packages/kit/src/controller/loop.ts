@@ -17,7 +17,7 @@ import type { Change, Predicate } from '../predicates/predicate.ts';
 import { Unconfirmed } from './confirm.ts';
 import type { Controller, Watch } from './definition.ts';
 import { ControllerMetrics } from './metrics.ts';
-import { Queue } from './queue.ts';
+import { Queue, type WaitFor } from './queue.ts';
 import type { Outcome } from './run.ts';
 import type { Runtime } from './runtime.ts';
 import { isInShard, Subject } from './subject.ts';
@@ -38,7 +38,7 @@ export class ControllerLoop {
     this.#runtime = runtime;
     this.#queue = new Queue({
       concurrency,
-      run: (key, waitedMs) => this.#run(key, waitedMs),
+      run: (...call) => this.#run(...call),
       onQueued: () => this.#metrics.queued(),
     });
     this.#metrics = new ControllerMetrics(controller.name, concurrency, this.#queue);
@@ -147,7 +147,7 @@ export class ControllerLoop {
     });
   }
 
-  #run(key: string, waitedMs: number): Promise<Outcome> {
+  #run(key: string, waitedMs: number, waitFor: WaitFor): Promise<Outcome> {
     const { name, kind } = this.#controller;
     const attributes = { controller: name, 'k8s.object.kind': kind.kind, 'k8s.object.key': key };
     return tracer.startActiveSpan(
@@ -156,7 +156,7 @@ export class ControllerLoop {
       async (span): Promise<Outcome> => {
         const subject = this.#subject(key);
         const countEnd = this.#metrics.started(waitedMs);
-        const outcome = await subject.reconcile();
+        const outcome = await subject.reconcile(waitFor);
         countEnd(outcome);
         if (outcome) logOutcome(subject, outcome);
         else this.#subjects.delete(key);

@@ -11,9 +11,9 @@ const advance = (ms) => vi.advanceTimersByTimeAsync(ms);
 
 function started(work = async () => ({}), concurrency = 1) {
   const runs = [];
-  const run = async (key) => {
+  const run = async (key, _, waitFor) => {
     runs.push({ key, at: Date.now() });
-    return (await work(key, runs.length)) ?? {};
+    return (await work(key, runs.length, waitFor)) ?? {};
   };
   const queue = new Queue({ concurrency, run });
   const gaps = () => runs.slice(1).map(({ at }, index) => at - runs[index].at);
@@ -53,6 +53,40 @@ test('a steady stream of fresh changes cannot starve the initial list', async ()
   queue.add('busy');
   await advance(100);
   expect(keys()).toContain('old');
+});
+
+test('namespaces take turns, and each keeps its order', async () => {
+  const { queue, keys } = started();
+  for (const key of ['big/1', 'big/2', 'big/3', 'small/1', 'global', 'small/2']) queue.add(key);
+  await advance(100);
+  expect(keys()).toEqual(['big/1', 'small/1', 'global', 'big/2', 'small/2', 'big/3']);
+});
+
+const hang = (_key, _count, waitFor) => waitFor(after(30_000));
+
+test('a tenant whose writes hang keeps its own keys waiting, and nobody else', async () => {
+  const { queue, keys } = started(hang, 2);
+  for (let count = 0; count < 100; count++) queue.add(`stuck/${count}`);
+  await advance(1000);
+  queue.add('other/a', 'backlog');
+  await advance(10);
+  expect(keys()).toEqual(['stuck/0', 'stuck/1', 'other/a']);
+});
+
+test.each([
+  ['writes that hang', hang, 2, 32],
+  ['writes that hang, and one worker', hang, 1, 1],
+  [
+    'work of their own',
+    (_key, _count, waitFor) => waitFor(after(1)).then(() => after(30_000)),
+    2,
+    2,
+  ],
+])('runs with %s are bounded', async (_, work, concurrency, most) => {
+  const { queue, runs } = started(work, concurrency);
+  for (let count = 0; count < 100; count++) queue.add(`tenant-${count}/a`);
+  await advance(20_000);
+  expect(runs).toHaveLength(most);
 });
 
 test('backoff grows to 30 s and no further', async () => {

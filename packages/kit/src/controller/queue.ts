@@ -1,5 +1,6 @@
 import { ensure } from '../api/collections.ts';
 import { backoff } from '../client/waiting.ts';
+import { Lane, tenantOf } from './lane.ts';
 
 /** A fresh change overtakes the backlog, which is what an initial list brings. */
 export type Priority = 'fresh' | 'backlog';
@@ -20,11 +21,14 @@ export interface Next {
   readonly busyUntil?: Promise<unknown> | undefined;
 }
 
+/** Passes on a run's request. If the answer is long in coming, the run gives up its worker. */
+export type WaitFor = <T>(answer: Promise<T>) => Promise<T>;
+
 /** How to make a queue. */
 export interface QueueOptions {
   readonly concurrency: number;
   /** Must not reject. */
-  readonly run: (key: string, waitedMs: number) => Promise<Next>;
+  readonly run: (key: string, waitedMs: number, waitFor: WaitFor) => Promise<Next>;
   /** Called when a key begins to wait for a worker. */
   readonly onQueued?: () => void;
 }
@@ -47,13 +51,23 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const DATE_CHECK_MS = 30_000;
 // One turn in this many goes to the backlog, so that a busy cluster cannot starve it.
 const BACKLOG_TURN = 8;
+/** A run that has waited this long for one answer no longer counts against the concurrency. */
+const STALLED_MS = 250;
+/** But there are never more runs under way than this many for each worker. */
+const MOST_RUNS_PER_WORKER = 16;
 
-/** Runs keys: one run at a time for each, a bounded number at once, with wake-ups merged. */
+/**
+ * Runs keys: one run at a time for each, a bounded number at once, with wake-ups merged. A stalled
+ * run lets another tenant's begin.
+ */
 export class Queue {
   readonly #options: QueueOptions;
   readonly #entries = new Map<string, Entry>();
-  readonly #lanes = { fresh: new Set<string>(), backlog: new Set<string>() };
-  readonly #workers = new Set<Promise<void>>();
+  readonly #lanes = { fresh: new Lane(), backlog: new Lane() };
+  readonly #runs = new Set<Promise<void>>();
+  /** The keys whose runs have a worker. */
+  readonly #working = new Set<string>();
+  readonly #runsByTenant = new Map<string, number>();
   #isStopped = false;
   #isDispatchDue = false;
   #turns = 0;
@@ -88,7 +102,7 @@ export class Queue {
   async stop(): Promise<void> {
     this.#isStopped = true;
     for (const { timer } of this.#entries.values()) clearTimeout(timer);
-    await Promise.all(this.#workers);
+    await Promise.all(this.#runs);
   }
 
   /** Waiting a turn of the event loop lets the events of one network read become one run. */
@@ -97,33 +111,64 @@ export class Queue {
     this.#isDispatchDue = true;
     setImmediate(() => {
       this.#isDispatchDue = false;
-      while (!this.#isStopped && this.#workers.size < this.#options.concurrency) {
+      while (this.#hasRoom()) {
         const key = this.#take();
         if (key === undefined) return;
-        const worker = this.#work(key).finally(() => {
-          this.#workers.delete(worker);
+        const run = this.#work(key).finally(() => {
+          this.#runs.delete(run);
           this.#dispatchSoon();
         });
-        this.#workers.add(worker);
+        this.#runs.add(run);
       }
     });
+  }
+
+  #hasRoom(): boolean {
+    const { concurrency } = this.#options;
+    // Whoever asks for one run at a time may rely on it.
+    const mostRuns = concurrency === 1 ? 1 : concurrency * MOST_RUNS_PER_WORKER;
+    return !this.#isStopped && this.#working.size < concurrency && this.#runs.size < mostRuns;
   }
 
   #take(): string | undefined {
     const { fresh, backlog } = this.#lanes;
     const isContested = fresh.size > 0 && backlog.size > 0;
     const isBacklogTurn = isContested ? ++this.#turns % BACKLOG_TURN === 0 : fresh.size === 0;
-    const lane = isBacklogTurn ? backlog : fresh;
-    const [key] = lane;
-    if (key !== undefined) lane.delete(key);
-    return key;
+    const [first, second] = isBacklogTurn ? [backlog, fresh] : [fresh, backlog];
+    const mayRun = (tenant: string): boolean =>
+      (this.#runsByTenant.get(tenant) ?? 0) < this.#options.concurrency;
+    return first.take(mayRun) ?? second.take(mayRun);
+  }
+
+  async #onWorker(key: string, waitedMs: number): Promise<Next> {
+    const tenant = tenantOf(key);
+    let isOver = false;
+    const standAside = (): void => {
+      if (!isOver && this.#working.delete(key)) this.#dispatchSoon();
+    };
+    this.#working.add(key);
+    this.#countRuns(tenant, 1);
+    const next = await this.#options.run(key, waitedMs, (answer) => {
+      const timer = setTimeout(standAside, STALLED_MS);
+      return answer.finally(() => clearTimeout(timer));
+    });
+    isOver = true;
+    this.#working.delete(key);
+    this.#countRuns(tenant, -1);
+    return next;
+  }
+
+  #countRuns(tenant: string, change: number): void {
+    const runs = (this.#runsByTenant.get(tenant) ?? 0) + change;
+    if (runs > 0) this.#runsByTenant.set(tenant, runs);
+    else this.#runsByTenant.delete(tenant);
   }
 
   async #work(key: string): Promise<void> {
     const entry = ensure(this.#entries, key, newEntry);
     entry.state = 'running';
     entry.wanted = undefined;
-    const next = await this.#options.run(key, performance.now() - entry.queuedAt);
+    const next = await this.#onWorker(key, performance.now() - entry.queuedAt);
     if (next.retry) entry.failures++;
     else if (!next.keepBackoff) entry.failures = 0;
 

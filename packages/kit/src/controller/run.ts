@@ -51,7 +51,7 @@ export class Run {
     const { controller, runtime, ledger } = setting;
     this.#setting = setting;
     this.#stored = stored;
-    this.sender = new Sender(runtime, stored);
+    this.sender = new Sender(runtime, stored, setting.waitFor);
     this.draft = new Draft(stored, {
       controller,
       sender: this.sender,

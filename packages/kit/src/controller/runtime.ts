@@ -8,6 +8,7 @@ import type { Logger } from '../telemetry/log.ts';
 import type { EventReport, Explained } from './context.ts';
 import type { Controller } from './definition.ts';
 import type { Ledger } from './ledger.ts';
+import type { WaitFor } from './queue.ts';
 
 /** An Event with its defaults filled in. */
 export type KubeEvent = Required<Omit<EventReport, 'standing'>>;
@@ -57,4 +58,5 @@ export interface RunSetting {
   readonly isGone: boolean;
   /** Whether somebody else has changed what the run has read. */
   readonly isOvertaken: () => boolean;
+  readonly waitFor: WaitFor | undefined;
 }

@@ -10,6 +10,7 @@ import { isTerminal } from './errors.ts';
 import { Ledger } from './ledger.ts';
 import { conditionGauge } from './metrics.ts';
 import type { OwnChanges } from './own-changes.ts';
+import type { WaitFor } from './queue.ts';
 import { Run, type Outcome } from './run.ts';
 import type { Runtime } from './runtime.ts';
 import { WriteLoop } from './write-loop.ts';
@@ -58,7 +59,7 @@ export class Subject {
   }
 
   /** Runs the reconciler once. `undefined` means that there is no such object. Never rejects. */
-  async reconcile(): Promise<Outcome | undefined> {
+  async reconcile(waitFor?: WaitFor): Promise<Outcome | undefined> {
     const tracker: Tracker = new RunTracker(this, (wake) => this.wake(wake, tracker));
     let stored: KubeObject | undefined;
     try {
@@ -76,7 +77,12 @@ export class Subject {
     }
 
     const ledger = this.#ledgerOf(object);
-    const setting = { controller: this.#controller, runtime: this.#runtime, log: this.log };
+    const setting = {
+      controller: this.#controller,
+      runtime: this.#runtime,
+      log: this.log,
+      waitFor,
+    };
     const wakes: HeldWake[] = [];
     const isOvertaken = (): boolean => wakes.some(({ step }) => !run.sender.changes.behind(step));
     let run: Run;

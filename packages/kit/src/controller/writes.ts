@@ -1,4 +1,4 @@
-// The write path. Every change that a run makes, its draft's included, leaves through `#send`.
+// The write path. Every change that a run makes, its draft's included, leaves through `#confirmed`.
 import { thaw, trusted, type JsonObject } from '../api/json.ts';
 import { kindOf } from '../api/kind.ts';
 import {
@@ -25,10 +25,13 @@ import type {
 } from './context.ts';
 import { isSpecField, OwnChanges } from './own-changes.ts';
 import { controlledBy, requireMayApply, requireMayDelete } from './ownership.ts';
+import type { WaitFor } from './queue.ts';
 import type { Runtime } from './runtime.ts';
 
 /** Why a write is sent, what it rests on, and what may stop it. */
 export type Terms = Writing & Pick<WriteOptions, 'signal' | 'fence'>;
+
+type Write<T> = (options: WriteOptions & Explained) => Promise<T>;
 
 /** What was last applied to give a cached object. A change to the object replaces the key. */
 const appliedManifests = new WeakMap<object, string>();
@@ -61,8 +64,10 @@ export class Sender {
   readonly #runtime: Runtime;
   /** The reconciled object, which controls what is made. */
   readonly #owner: Identity | undefined;
+  readonly #waitFor: WaitFor;
 
-  constructor(runtime: Runtime, owner?: Identity) {
+  constructor(runtime: Runtime, owner?: Identity, waitFor: WaitFor = (answer) => answer) {
+    this.#waitFor = waitFor;
     this.#runtime = runtime;
     this.#owner = owner;
   }
@@ -137,7 +142,8 @@ export class Sender {
   }
 
   effect<T>(description: string, change: () => Promise<T>, terms: Terms): Promise<T | undefined> {
-    return this.#send(terms, (options) =>
+    // It keeps its worker, since the concurrency may be what spares the other system.
+    return this.#confirmed(terms, (options) =>
       this.#runtime.writer.effect(description, change, options),
     );
   }
@@ -158,8 +164,13 @@ export class Sender {
     };
   }
 
+  /** A write to Kubernetes, which an admission webhook can hold up for one tenant alone. */
+  #send<T>(terms: Terms, write: Write<T>): Promise<T> {
+    return this.#confirmed(terms, (options) => this.#waitFor(write(options)));
+  }
+
   /** Confirms a write's premises, and hands it to the writer, which adds the Lease's fence. */
-  #send<T>(terms: Terms, write: (options: WriteOptions & Explained) => Promise<T>): Promise<T> {
+  #confirmed<T>(terms: Terms, write: Write<T>): Promise<T> {
     if (!terms.given) return write(terms);
     return sendConfirmed(terms.given, (requireFresh) => {
       const fence = (): void => {
