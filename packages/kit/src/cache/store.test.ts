@@ -129,10 +129,16 @@ test('however replies and events interleave, reads never go back and end on the 
   fc.assert(property, { seed: 20_270_102, numRuns: 1000 });
 });
 
+test('a write outside the selection outranks an older event, and is never waited for', () => {
+  const { store, shown } = listed(1);
+  store.recordWrite(at(3), false);
+  store.observe(at(2));
+  expect([shown(), store.awaitsWriteFrom(Infinity)]).toEqual([undefined, false]);
+});
+
 test('a view gets its last result only while no change can have been missed', () => {
-  const store = new Store('Thing');
   const table = new Table(counted);
-  store.tables.add(table);
+  const store = new Store('Thing', [table]);
   const list = (version) => {
     store.beginList();
     store.observe(at(version));
