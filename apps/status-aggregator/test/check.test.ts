@@ -112,6 +112,14 @@ describe.concurrent('check -f', () => {
     expect(child.stdout).toBe('');
   });
 
+  test('does not wait for a misspelt kind', async () => {
+    const input = yamlOf([{ ...deployment('web'), kind: 'Deploymnet' }]);
+    expect(await check('-f - --wait', input)).toMatchObject({
+      code: 1,
+      objects: [{ message: 'its kind is not installed; did you mean Deployment?' }],
+    });
+  });
+
   test('needs rights in one namespace, and without them has no verdict to wait for', async () => {
     const namespace = await cluster.createNamespace();
     await createDeployment({ name: 'web', namespace });

@@ -65,8 +65,9 @@ export class Checker {
     const rows: Row[] = [];
     for (const each of sources) {
       const hasOwnRules = each.source.rules ?? each.source.maxAge;
+      const isInformational = each.source.impact === 'Informational';
       for (const row of this.#rows(each, aggregate)) {
-        rows.push(hasOwnRules ? row : await this.#afresh(row));
+        rows.push({ ...(hasOwnRules ? row : await this.#afresh(row)), isInformational });
       }
     }
     this.#reached.set(uid, summaryOf(aggregate, rows));
@@ -87,7 +88,7 @@ export class Checker {
 
   /** A nested aggregate's status is as old as the operator's last write, so it is judged too. */
   async #afresh(row: Row): Promise<Row> {
-    const { object, reason, isInformational } = row;
+    const { object, reason } = row;
     if (!isAggregate(object) || !object.metadata.uid || reason === 'Terminating') return row;
     const { uid } = object.metadata;
     if (!this.#reached.has(uid)) {
@@ -97,9 +98,7 @@ export class Checker {
       this.#reached.set(uid, summaryOf(object, await this.aggregate(nested)));
     }
     const faults = [fault('Degraded', 'Cycle', 'leads back to itself')];
-    const fresh =
-      this.#reached.get(uid) ?? rowOf({ object, verdict: { faults, outlook: 'hopeless' } });
-    return { ...fresh, isInformational };
+    return this.#reached.get(uid) ?? rowOf({ object, verdict: { faults, outlook: 'hopeless' } });
   }
 
   #rows(observed: { source: SourceSpec; evidence: Evidence }, aggregate?: Aggregate): Row[] {

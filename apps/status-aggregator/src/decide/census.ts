@@ -2,10 +2,10 @@
 import { listed, scaled, type RelatedObject, type Resource } from '@deckhands/kit';
 import { ensure, kindKey, kindText } from '@deckhands/kit/internal';
 import { kindIn, type SourceSpec } from '../api/source.ts';
+import { whyMisspelt } from '../observe/misspelt-kind.ts';
 import { didYouMean } from '../observe/near-miss.ts';
 import type { Evidence, Judged, Listed, Selected } from '../observe/observed.ts';
 import { cleanedUpJobs, withCleanedUpJobs, type Completed } from './cleaned-up-jobs.ts';
-import { whyMisspelt } from './misspelt-kind.ts';
 import { relatedTo } from './related-objects.ts';
 
 /** A source's objects, counted. */

@@ -3,10 +3,10 @@ import { verdictOf } from '@deckhands/health';
 import { nameOf, type ConditionStatus, type Reference } from '@deckhands/kit';
 import type { SourceSpec } from '../api/source.ts';
 import { didYouMean } from '../observe/near-miss.ts';
-import type { Evidence, Judged } from '../observe/observed.ts';
+import type { Judged, Observed } from '../observe/observed.ts';
 import type { Outlook } from '../observe/pod-trouble.ts';
 import { referenceTo } from '../observe/releases.ts';
-import { missing, unjudged, type Verdict } from '../observe/verdict.ts';
+import { missing, type Verdict } from '../observe/verdict.ts';
 import { censusOf } from './census.ts';
 import type { Completed } from './cleaned-up-jobs.ts';
 import { faultsAt } from './source-health.ts';
@@ -30,47 +30,33 @@ export function rowOf({ object, verdict }: Judged): Row {
 
 /** The rows of a source whose aggregate is in `own`, and the Jobs to remember for the next time. */
 export function rowsOf(
-  { source, evidence }: { readonly source: SourceSpec; readonly evidence: Evidence },
+  { source, evidence }: Observed['sources'][number],
   own: string | undefined,
   now: number,
   remembered: Completed,
 ): { rows: Row[]; completed: Completed } {
   const about = (verdict: Verdict, name = ''): Row =>
     rowOf({ object: subjectOf(source, own, name), verdict });
-  const isInformational = source.impact === 'Informational';
-  const result = (rows: Row[], completed = remembered): { rows: Row[]; completed: Completed } => ({
-    rows: isInformational ? rows.map((row) => ({ ...row, isInformational })) : rows,
-    completed,
-  });
-  switch (evidence.is) {
-    case 'disabled':
-      return result([]);
-    case 'unreadable':
-    case 'not-synced':
-    case 'unfinished': {
-      const mayPass = evidence.is !== 'unreadable' || evidence.reason === 'Disconnected';
-      const row = about({ faults: unjudged(evidence.reason, '') });
-      return result([
-        { ...row, message: evidence.message, outlook: mayPass ? undefined : 'hopeless' },
-      ]);
-    }
-    default:
+  if (evidence.is === 'disabled') return { rows: [], completed: remembered };
+  if (evidence.is !== 'read' && evidence.is !== 'listed' && evidence.is !== 'not-installed') {
+    const { is, reason, message } = evidence;
+    const outlook = is === 'unreadable' && reason !== 'Disconnected' ? 'hopeless' : undefined;
+    const row = about({ faults: [{ type: 'Available', reason, message, unknown: true }], outlook });
+    return { rows: [row], completed: remembered };
   }
   const { matches, shortage, completed } = censusOf(source, evidence, remembered);
   const rows = matches.map(({ object, verdict }) =>
     rowOf({ object, verdict: { ...verdict, faults: faultsAt(now, source, verdict) } }),
   );
-  const nearMisses = evidence.is === 'read' ? evidence.nearMisses : undefined;
   for (const name of shortage?.names ?? []) {
-    rows.push(
-      about({ faults: missing(`does not exist${didYouMean(nearMisses?.get(name))}`) }, name),
-    );
+    const meant = evidence.is === 'read' ? evidence.nearMisses?.get(name) : undefined;
+    rows.push(about({ faults: missing(`does not exist${didYouMean(meant)}`) }, name));
   }
   if (shortage && !shortage.names) {
     const outlook = shortage.isMistake ? 'hopeless' : undefined;
     rows.push(about({ faults: missing(shortage.message), outlook }));
   }
-  return { rows: result(rows).rows, completed };
+  return { rows, completed };
 }
 
 function subjectOf(source: SourceSpec, own: string | undefined, name: string): Reference {
@@ -99,13 +85,8 @@ export function readyOf(rows: readonly Row[]): ConditionStatus {
  */
 export function lastingFailure(rows: readonly Row[]): Row | undefined {
   const all = culprits(rows);
-  const hopeless = all.find(({ outlook }) => outlook === 'hopeless');
-  return (
-    hopeless ??
-    (all.every(({ reason }) => reason === 'CrashLoopBackOff')
-      ? all.find(({ outlook }) => outlook === 'doubtful')
-      : undefined)
-  );
+  const allCrash = all.every(({ reason }) => reason === 'CrashLoopBackOff');
+  return all.find(({ outlook }) => outlook === 'hopeless' || (outlook === 'doubtful' && allCrash));
 }
 
 /** The row of an aggregate that has these rows. */

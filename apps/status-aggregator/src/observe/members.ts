@@ -16,6 +16,7 @@ import {
 import { ensure, isNotSynced, kindText } from '@deckhands/kit/internal';
 import { problemOf, type Access } from './access.ts';
 import { inventoryOf, isDeployer, type Entry, type Inventory } from './inventory.ts';
+import { servedKindsIn, whyMisspelt } from './misspelt-kind.ts';
 import { namesOf, nearMiss } from './near-miss.ts';
 import type { Member } from './observed.ts';
 import { confine } from './selection.ts';
@@ -83,7 +84,9 @@ async function readGroup(
       return { object, verdict: object, resource, inventory: object.inventory };
     };
   } catch (error) {
-    const verdict = unreadable(error, access);
+    const verdict = isNotInstalled(error)
+      ? notInstalled(kindOf({ apiVersion, kind }), error)
+      : unreadable(error, access);
     return (name) => absent(name, verdict);
   }
 }
@@ -104,10 +107,15 @@ export async function nearMember(reader: Reader, object: Reference): Promise<str
 
 /** The verdict on what could not be read. A passing failure is the whole source's, and is thrown. */
 export function unreadable(error: unknown, access: Access): Verdict {
-  if (isNotInstalled(error)) return { faults: missing('its kind is not installed') };
   const { reason, brief } = problemOf(error, access);
   if (isNotSynced(error) || reason === 'Disconnected') throw error;
   return { faults: unjudged(reason, brief), outlook: 'hopeless' };
+}
+
+function notInstalled(kind: Kind, error: unknown): Verdict {
+  const mistake = whyMisspelt(kind, servedKindsIn(error));
+  if (!mistake) return { faults: missing('its kind is not installed') };
+  return { faults: missing(`its kind is not installed; ${mistake}`), outlook: 'hopeless' };
 }
 
 /** An old release may list a version that has since been removed, though its objects live on. */

@@ -1,5 +1,5 @@
 // Pods are read only in the namespaces, and for the time, in which a workload is not ready.
-import { externalKind, settleEach, view, type LabelSelector, type Reader } from '@deckhands/kit';
+import { externalKind, view, type Reader } from '@deckhands/kit';
 import { ensure, isNotSynced } from '@deckhands/kit/internal';
 import { explain, summaryOfPod } from './causes.ts';
 import type { Judged } from './observed.ts';
@@ -20,33 +20,24 @@ export async function withCauses<J extends Judged>(
   for (const each of objects.filter(({ verdict }) => verdict.pods).slice(0, MAX_WORKLOADS)) {
     ensure(byNamespace, each.object.metadata.namespace ?? '', () => []).push(each);
   }
-  const reads = [...byNamespace]
-    .slice(0, MAX_NAMESPACES)
-    .flatMap(([namespace, workloads]) =>
-      workloads.length > MAX_SELECTORS
-        ? [{ namespace, workloads }]
-        : workloads.map((each) => ({ namespace, workloads: [each], ...each.verdict.pods })),
-    );
   const explained = new Map<J, J>();
-  const results = await settleEach<Read<J>, void>(
-    reads,
-    async ({ namespace, workloads, selector }) => {
-      const pods = await reader.list(view(Pod, summaryOfPod, { namespace }), {
-        namespace,
-        selector,
-      });
-      const troubled = pods.filter(({ trouble }) => trouble);
-      for (const each of workloads) explained.set(each, explain(each, troubled));
-    },
+  const read = async (namespace: string, workloads: readonly J[]): Promise<void> => {
+    const selector = workloads.length === 1 ? workloads[0]?.verdict.pods?.selector : undefined;
+    const pods = await reader.list(view(Pod, summaryOfPod, { namespace }), { namespace, selector });
+    const troubled = pods.filter(({ trouble }) => trouble);
+    for (const each of workloads) explained.set(each, explain(each, troubled));
+  };
+  const results = await Promise.allSettled(
+    [...byNamespace]
+      .slice(0, MAX_NAMESPACES)
+      .flatMap(([namespace, all]) =>
+        all.length > MAX_SELECTORS
+          ? [read(namespace, all)]
+          : all.map((each) => read(namespace, [each])),
+      ),
   );
   return {
     objects: objects.map((each) => explained.get(each) ?? each),
-    awaitsCause: results.some((result) => !result.ok && isNotSynced(result.error)),
+    awaitsCause: results.some((each) => each.status === 'rejected' && isNotSynced(each.reason)),
   };
-}
-
-interface Read<J> {
-  readonly namespace: string;
-  readonly workloads: readonly J[];
-  readonly selector?: LabelSelector;
 }

@@ -1,10 +1,8 @@
 // Reads an aggregate's sources, each of which may fail alone.
 import {
   isNotInstalled,
-  KindNotServed,
   kindOf,
   TerminalError,
-  valueAt,
   type Identity,
   type Reader,
   type Reads,
@@ -16,6 +14,7 @@ import { kindIn, mistakeIn, type SourceSpec } from '../api/source.ts';
 import { problemOf, type Access } from './access.ts';
 import { refuseCycle } from './cycles.ts';
 import { hasExpressions, type Evaluator, type Unjudged } from './evaluator.ts';
+import { servedKindsIn } from './misspelt-kind.ts';
 import { namesOf, nearMiss } from './near-miss.ts';
 import type { Evidence, Observed, Selected } from './observed.ts';
 import { withCauses } from './pods.ts';
@@ -126,7 +125,5 @@ function failure(error: unknown, access: Access): Evidence {
   const { reason, message } = problemOf(error, access);
   if (isNotSynced(error)) return { is: 'not-synced', reason: 'NotJudged', message };
   if (!isNotInstalled(error)) return { is: 'unreadable', reason, message };
-  const cause = valueAt(error, ['cause']);
-  const servedKinds = cause instanceof KindNotServed ? cause.servedKinds : [];
-  return { is: 'not-installed', reason, message, servedKinds };
+  return { is: 'not-installed', reason, message, servedKinds: servedKindsIn(error) };
 }

@@ -1,9 +1,15 @@
 // A kind that may be absent must be one that could arrive.
 import { knownKinds } from '@deckhands/health';
-import type { Kind } from '@deckhands/kit';
+import { KindNotServed, valueAt, type Kind } from '@deckhands/kit';
 import { guessPlural } from '@deckhands/kit/internal';
 import { groupOf } from '../api/presets.ts';
-import { nearMiss } from '../observe/near-miss.ts';
+import { nearMiss } from './near-miss.ts';
+
+/** The kinds that an API group does have, from the error for one that it has not. */
+export function servedKindsIn(error: unknown): readonly string[] {
+  const cause = valueAt(error, ['cause']);
+  return cause instanceof KindNotServed ? cause.servedKinds : [];
+}
 
 /** Why a kind that is not installed must be a mistake, if it must. */
 export function whyMisspelt(
