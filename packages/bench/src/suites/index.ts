@@ -1,5 +1,6 @@
 import type { Suite } from '../suite.ts';
 import { aggregate } from './aggregate.ts';
+import { check } from './check.ts';
 import { commands } from './commands.ts';
 import { drain } from './drain.ts';
 import { kit } from './kit.ts';
@@ -14,6 +15,7 @@ export const SUITES: readonly Suite[] = [
   kit,
   pause,
   aggregate,
+  check,
   drain,
   loadBalancers,
   commands,

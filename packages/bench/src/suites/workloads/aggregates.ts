@@ -41,7 +41,10 @@ export function setReady({ client }: Stage, object: Reference, ready: number): P
     updatedReplicas: 3,
     readyReplicas: ready,
     availableReplicas: ready,
-    conditions: [{ type: 'Progressing', status: 'True', reason: 'NewReplicaSetAvailable' }],
+    conditions: [
+      { type: 'Progressing', status: 'True', reason: 'NewReplicaSetAvailable' },
+      { type: 'Available', status: ready === 3 ? 'True' : 'False' },
+    ],
   };
   return client.patch(object, { merge: { status } }, { subresource: 'status' });
 }
