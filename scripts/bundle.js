@@ -11,8 +11,8 @@ import { thirdPartyLicenses } from './licenses.js';
  */
 const shakeableAwsSchemas = {
   name: 'shakeable-aws-schemas',
-  setup({ onLoad }) {
-    onLoad({ filter: /@aws-sdk.client-.*schemas_\d+\.js$/ }, async ({ path }) => {
+  setup(bundler) {
+    bundler.onLoad({ filter: /@aws-sdk.client-.*schemas_\d+\.js$/ }, async ({ path }) => {
       const source = await readFile(path, 'utf8');
       const constants = [...source.matchAll(/^const (_\w+) = (".*");$/gm)];
       const texts = new Map(constants.map(([, name, text]) => [`[${name}]:`, `${text}:`]));
