@@ -40,9 +40,7 @@ test.concurrent('what is gone is kept apart from what is ours, alive elsewhere, 
   await w.create('rebuilt', { spec: { network: { vpc: { id: 'vpc-0123' } } } });
   await (await w.aws.instance({ tags: capaTag('stopped') })).stop();
   await w.aws.eksCluster('hosted');
-  await (
-    await (await w.aws.v2('serving', tagged('serving'))).listen('serving', tagged('serving'))
-  ).register();
+  await (await (await w.aws.v2('serving', tagged('serving'))).listen('untagged')).register();
   const role = { 'sigs.k8s.io/cluster-api-provider-aws/role': 'apiserver' };
   await w.aws.classic('new-apiserver', { tags: { ...capaTag('new'), ...role } });
   await w.aws.classic('shared', { tags: { 'kubernetes.io/cluster/tenant': 'shared' } });

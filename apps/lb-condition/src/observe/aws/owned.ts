@@ -5,7 +5,14 @@ import { allInOrder } from './calls.ts';
 import type { Inventory } from './inventory.ts';
 import { mismatchOf } from './mismatch.ts';
 import type { AwsQuery, Description, ElbResource, Found, Leftover, LoadBalancer } from './model.ts';
-import type { NetworkInterface, Ownership, Resource, SecurityGroup, Traits } from './model.ts';
+import type {
+  Named,
+  NetworkInterface,
+  Ownership,
+  Resource,
+  SecurityGroup,
+  Traits,
+} from './model.ts';
 import { capaRoleIn, isTagged } from './tags.ts';
 
 /** The order in which they have to go. */
@@ -60,17 +67,15 @@ export async function whatIsLeft(
 
   // One with no tags went between the list and the question.
   const standing = [...balancers.filter(({ id }) => tags.get(id)), ...found];
-  const standingNames = new Set(standing.map((each) => `${each?.api} ${each?.name}`));
-  const isLeft = ({ loadBalancer, securityGroups: ids }: NetworkInterface): boolean =>
-    !standingNames.has(`${loadBalancer.api} ${loadBalancer.name}`) &&
-    // Whoever's it was, it blocks this VPC.
-    (vpcId !== undefined ||
-      lookups.flat().some((lookup) => jsonEqual(lookup, loadBalancer)) ||
-      securityGroups.some(({ id }) => ids.includes(id)));
   const interfaces = await blind.tolerate(
     'network interfaces',
-    inventory.loadBalancerInterfaces(vpcId),
+    orphanedInterfaces(inventory, vpcId, standing),
   );
+  // Whoever's it was, one in the cluster's VPC blocks that.
+  const isLeft = ({ loadBalancer, securityGroups: ids }: NetworkInterface): boolean =>
+    vpcId !== undefined ||
+    lookups.flat().some((lookup) => jsonEqual(lookup, loadBalancer)) ||
+    securityGroups.some(({ id }) => ids.includes(id));
 
   const leftovers = [
     ...[...ownBalancers, ...ownGroups].map((each) => asLeftover(each, false)),
@@ -119,6 +124,18 @@ async function withOwner(
     isTagged(tags, cluster, 'owned') ||
     (ownsUntagged && !isTagged(tags, cluster, 'shared'));
   return { ...balancer, whose: isOwned ? 'owned' : 'brought' };
+}
+
+/** Those that have outlived their load balancer. */
+async function orphanedInterfaces(
+  inventory: Inventory,
+  vpcId: string | undefined,
+  standing: readonly (Named | undefined)[],
+): Promise<NetworkInterface[]> {
+  const keyOf = (balancer?: Named): string => `${balancer?.api} ${balancer?.name}`;
+  const keys = new Set(standing.map(keyOf));
+  const all = await inventory.loadBalancerInterfaces(vpcId);
+  return all.filter(({ loadBalancer }) => !keys.has(keyOf(loadBalancer)));
 }
 
 function asLeftover({ type, id, name, vpcId }: Resource, isRoutine: boolean): Leftover {

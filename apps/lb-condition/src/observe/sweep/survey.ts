@@ -4,7 +4,7 @@ import { BlindSpots } from '../aws/blind-spots.ts';
 import { allInOrder, failureFrom } from '../aws/calls.ts';
 import { Inventory } from '../aws/inventory.ts';
 import { mismatchOf } from '../aws/mismatch.ts';
-import type { AwsSettings, Instance } from '../aws/model.ts';
+import type { AwsSettings, ElbResource, Instance, TargetGroup } from '../aws/model.ts';
 import { RateLimiter } from '../aws/rate-limiter.ts';
 import { Session } from '../aws/session.ts';
 import { claimsIn } from '../aws/tags.ts';
@@ -78,6 +78,7 @@ async function withSigns(
 ): Promise<(Group & Signs)[]> {
   const all = await blind.tolerate('instances', inventory.ec2.instances(), PollFailure);
   const byCluster = all && byName(all, clustersOf);
+  const attached = byName(await inventory.targetGroups(), ({ loadBalancers }) => loadBalancers);
   const signsOf = async (group: Group): Promise<Signs> => {
     const instances = byCluster && matching(byCluster, group).length;
     const asked = allInOrder(
@@ -89,7 +90,7 @@ async function withSigns(
     const hasHealthyTarget =
       instances || hasEksCluster
         ? undefined
-        : await blind.tolerate('targets', servesAnything(group, inventory), PollFailure);
+        : await blind.tolerate('targets', servesAnything(group, attached, inventory), PollFailure);
     return { instances, hasEksCluster, hasHealthyTarget };
   };
   return counting(
@@ -99,13 +100,18 @@ async function withSigns(
 }
 
 /** A live cluster's nodes can be in another account, or be tagged with another name than its Services. */
-async function servesAnything({ resources }: Group, inventory: Inventory): Promise<boolean> {
-  for (const pool of resources) {
-    if (!('api' in pool)) continue;
-    const takesTraffic =
-      'loadBalancers' in pool ? pool.loadBalancers.length > 0 : pool.api === 'classic';
-    const targets = takesTraffic ? await inventory.targetsOf(pool) : undefined;
-    if (targets?.some(({ state }) => state === 'healthy')) return true;
+async function servesAnything(
+  { resources }: Group,
+  attached: ReadonlyMap<string, readonly TargetGroup[]>,
+  inventory: Inventory,
+): Promise<boolean> {
+  const pools = resources.flatMap((each): readonly ElbResource[] => {
+    if ('loadBalancers' in each) return each.loadBalancers.length > 0 ? [each] : [];
+    if (!('api' in each)) return [];
+    return each.api === 'classic' ? [each] : (attached.get(each.id) ?? []);
+  });
+  for (const pool of pools) {
+    if ((await inventory.targetsOf(pool))?.some(({ state }) => state === 'healthy')) return true;
   }
   return false;
 }
