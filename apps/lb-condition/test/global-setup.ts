@@ -1,3 +1,5 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { preferUpstream, startMoto, type Env } from '@deckhands/testkit';
 import { withChart } from '@deckhands/charts/vitest';
@@ -11,8 +13,6 @@ declare module 'vitest' {
 
 const crds = [
   'cluster.x-k8s.io_clusters',
-  'cluster.x-k8s.io_machines',
-  'controlplane.cluster.x-k8s.io_awsmanagedcontrolplanes',
   'infrastructure.cluster.x-k8s.io_awsclusters',
   'infrastructure.cluster.x-k8s.io_awsclustercontrolleridentities',
   'infrastructure.cluster.x-k8s.io_awsclusterroleidentities',
@@ -20,6 +20,13 @@ const crds = [
 ].map((name) =>
   preferUpstream(fileURLToPath(new URL(`../../../stand-ins/${name}.yaml`, import.meta.url))),
 );
+
+// Only these tests use them, so UPSTREAM_CRDS need not have them.
+const ownFolder = fileURLToPath(new URL('stand-ins', import.meta.url));
+for (const file of readdirSync(ownFolder)) {
+  const upstream = join(process.env.UPSTREAM_CRDS || ownFolder, file);
+  crds.push(existsSync(upstream) ? upstream : join(ownFolder, file));
+}
 
 export default async function setUp(project: TestProject) {
   const [stopPlane, moto] = await Promise.all([
