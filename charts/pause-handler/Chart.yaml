@@ -1,7 +1,7 @@
 # Generated from the operator and settings.yaml by `npm run generate -w packages/charts`.
 apiVersion: v2
 name: pause-handler
-description: Pause everything that acts for a cluster, and restore it exactly
+description: Pause controllers for a maintenance window or with a Cluster, and restore them exactly
 type: application
 version: 0.0.0
 appVersion: 0.0.0

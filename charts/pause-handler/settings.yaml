@@ -11,11 +11,14 @@ files:
 aggregationLabel: deckhands.dev/aggregate-to-pause-handler
 presets:
   argo-cd:
-    description: Lets it pause Argo CD Applications.
+    description: Lets it pause Argo CD Applications, and read their ApplicationSets.
     rules:
       - apiGroups: [argoproj.io]
         resources: [applications]
         verbs: [get, list, watch, patch]
+      - apiGroups: [argoproj.io]
+        resources: [applicationsets]
+        verbs: [get, list, watch]
   azure:
     description: Lets it pause the Azure Service Operator kinds that CAPZ makes, and read their owners.
     rules:
@@ -36,10 +39,11 @@ presets:
         resources: [extensions]
         verbs: [get, list, watch, patch]
   cluster-api:
-    description: Lets it annotate Cluster API's machine kinds, or follow them as sources.
+    description: Lets it pause Clusters and their machine kinds, or follow them as sources.
     rules:
       - apiGroups: [cluster.x-k8s.io]
-        resources: [machinedeployments, machinehealthchecks, machinepools, machinesets]
+        resources:
+          [clusters, machinedeployments, machinehealthchecks, machinepools, machines, machinesets]
         verbs: [get, list, watch, patch]
   cronjob:
     description: Lets it suspend CronJobs.
@@ -63,11 +67,17 @@ presets:
         resources: [imagerepositories, imageupdateautomations]
         verbs: [get, list, watch, patch]
   keda:
-    description: Lets it pause KEDA's scaling.
+    description: Lets it pause KEDA's scaling, and check that it has stopped.
     rules:
       - apiGroups: [keda.sh]
         resources: [scaledjobs, scaledobjects]
         verbs: [get, list, watch, patch]
+      - apiGroups: [keda.sh]
+        resources: [scaledjobs/status, scaledobjects/status]
+        verbs: [patch]
+      - apiGroups: [autoscaling]
+        resources: [horizontalpodautoscalers]
+        verbs: [get, list, watch]
   node-health-check:
     description: Lets it pause NodeHealthChecks.
     clusterRules:

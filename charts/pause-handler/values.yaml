@@ -50,17 +50,17 @@ crds:
 # Rights beyond those that the operator always has.
 rbac:
   presets:
-    # Lets it pause Argo CD Applications.
+    # Lets it pause Argo CD Applications, and read their ApplicationSets.
     argo-cd: false
     # Lets it pause the Azure Service Operator kinds that CAPZ makes, and read their owners.
     azure: false
-    # Lets it annotate Cluster API's machine kinds, or follow them as sources.
+    # Lets it pause Clusters and their machine kinds, or follow them as sources.
     cluster-api: false
     # Lets it suspend CronJobs.
     cronjob: false
     # Lets it suspend Flux objects.
     flux: false
-    # Lets it pause KEDA's scaling.
+    # Lets it pause KEDA's scaling, and check that it has stopped.
     keda: false
     # Lets it pause NodeHealthChecks.
     node-health-check: false

@@ -105,7 +105,9 @@ describe.concurrent('faults', () => {
     await box.setPaused(box.cluster, false);
     await box.expectResumed(policy);
     expect(toTargets().map(({ method }) => method)).toEqual(Array(80).fill('PATCH'));
-    expect(box.proxy.matching({ path: '/kustomizations', watch: true })).toHaveLength(1);
+    // One for what is chosen, and one for what is held.
+    const watches = box.proxy.matching({ path: '/kustomizations', watch: true });
+    expect(new Set(watches.map(({ query }) => query.labelSelector)).size).toBe(2);
     await eventually(async () => expect(await metrics()).not.toMatch(series));
   });
 
@@ -364,6 +366,37 @@ describe.concurrent('faults', () => {
     await box.expectPaused(policy);
     const { query } = box.proxy.matching({ path: /\/kustomizations$/, watch: false }).at(-1);
     expect(query.labelSelector).toBe(`${CLUSTER_NAME} in (prod)`);
+  });
+
+  test('a policy that names one object never reads its neighbours', async ({ onTestFinished }) => {
+    const box = await behindProxy(onTestFinished);
+    const { policy } = await box.holdAddons();
+    await box.client.delete(policy);
+    await box.expectGone(policy);
+    const reads = box.proxy.matching({ method: 'GET', path: /\/kustomizations$/ });
+    const selectors = reads.map(({ query }) => query.fieldSelector ?? query.labelSelector);
+    expect(new Set(selectors)).toEqual(
+      new Set(['metadata.name=addons', 'deckhands.dev/pause-held in (true)']),
+    );
+  });
+
+  test('a missing right to patch shows before the pause', async ({ onTestFinished }) => {
+    const box = await shared.sandbox();
+    await box.make('CronJob', 'job');
+    const kubeconfig = await shared.cluster.kubeconfigWith([
+      ...(await pauseHandler.rbac()),
+      {
+        apiVersion: 'rbac.authorization.k8s.io/v1',
+        kind: 'ClusterRole',
+        metadata: { name: 'read-cronjobs' },
+        rules: [{ apiGroups: ['batch'], resources: ['cronjobs'], verbs: ['get', 'list', 'watch'] }],
+      },
+    ]);
+    const operator = await start(kubeconfig, { namespaces: [box.namespace] });
+    onTestFinished(() => operator.stop());
+    const policy = await box.policy({ targets: [rule('CronJob', { selector: {} })] });
+    const latest = await box.expectCondition(policy, 'Ready', false, 'Forbidden');
+    expect(latest).toHaveCondition('Ready', { message: /Add the rule .*cronjobs.*\[patch\]/ });
   });
 
   test('a missing right is reported with the rule to add', async ({ onTestFinished }) => {

@@ -3,7 +3,7 @@ import {
   addons,
   annotation,
   CLUSTER_NAME,
-  eventually,
+  condition,
   ofProd,
   PAUSED,
   POLICY,
@@ -14,9 +14,6 @@ import {
 } from './support.ts';
 
 const shared = setUp();
-const condition = (type, status, reason = 'Test') => ({
-  conditions: [{ type, status, reason, message: '', lastTransitionTime: '2026-01-01T00:00:00Z' }],
-});
 
 describe.concurrent('switches', () => {
   const suspended = { spec: { suspend: true } };
@@ -154,7 +151,7 @@ describe.concurrent('holders', () => {
       ],
     });
     const odd = await Promise.all(
-      ['{', '{"version":2}', forged].map((text, at) =>
+      ['{', '{"version":3}', forged].map((text, at) =>
         box.make('Kustomization', `odd-${at}`, { annotations: { [RECORD]: text } }),
       ),
     );
@@ -212,16 +209,6 @@ describe.concurrent('during a pause', () => {
     await box.setPaused(policy, false);
     await box.expectResumed(policy);
     expect(annotation(await box.get(target), POLICY)).toBe('detach-on-delete');
-  });
-
-  test('a writer that keeps removing the record gets a warning, and then no answer for a while', async () => {
-    const box = await shared.sandbox();
-    const { target, policy } = await box.holdAddons();
-    await eventually(async () => {
-      await box.annotate(target, { [RECORD]: null });
-      expect(await box.get(policy)).toHaveCondition('Paused', { message: /removed its record/ });
-    });
-    await box.expectEvent('RecordLost', /addons/);
   });
 
   test('a deleted policy names a damaged record that it leaves behind', async () => {

@@ -7,6 +7,7 @@ import {
   annotation,
   BLOCK_MOVE,
   CLUSTER_NAME,
+  condition,
   ownedBy,
   POLICY,
   prod,
@@ -18,6 +19,7 @@ import {
 import { values } from './values.ts';
 
 const shared = setUp();
+const KEDA = 'autoscaling.keda.sh/paused';
 const V1BETA1 = 'cluster.x-k8s.io/v1beta1';
 
 // The second management cluster serves only v1beta1, so that version is tested too.
@@ -48,12 +50,12 @@ test.concurrent('a move waits for the pause, leaves the originals held, and rest
   const cluster = await from.make('Cluster', 'prod');
   const labels = { [CLUSTER_NAME]: 'prod' };
   const owned = { labels, ownerReferences: ownedBy(cluster, false) };
-  const group = await from.make('ResourceGroup', 'group', {
+  const other = await from.make('ScaledObject', 'other', {
     ...owned,
-    annotations: { [POLICY]: 'detach-on-delete' },
+    annotations: { [KEDA]: 'false' },
   });
   const scaler = await from.make('ScaledObject', 'scaler', owned);
-  const leftBehind = await from.make('ResourceGroup', 'left', owned);
+  const leftBehind = await from.make('ResourceGroup', 'left', { labels });
   const policy = await from.policy({
     source: prod,
     blockMove: true,
@@ -70,7 +72,6 @@ test.concurrent('a move waits for the pause, leaves the originals held, and rest
     expect(annotation(latest, BLOCK_MOVE)).toBeDefined(),
   );
   expect(armed.metadata.ownerReferences).toMatchObject([{ uid: cluster.metadata.uid }]);
-  // kubernetes-sigs/cluster-api-provider-azure#6658
   const warning = { object: 'ResourceGroup.resources.azure.com', reason: 'NotMovable' };
   await from.until(policy, ({ status }) =>
     expect(status.problems).toContainEqual(expect.objectContaining(warning)),
@@ -83,7 +84,7 @@ test.concurrent('a move waits for the pause, leaves the originals held, and rest
   await from.make('ResourceGroup', 'witness', { labels });
   const waiting = await from.until(policy, ({ status }) => expect(status.held).toBe(4));
   expect(annotation(waiting, BLOCK_MOVE)).toBeDefined();
-  await from.setStatus(scaler, { conditions: [{ type: 'Paused', status: 'True' }] });
+  for (const each of [other, scaler]) await from.setStatus(each, condition('Paused', 'True'));
   await from.until(policy, (latest) => expect(annotation(latest, BLOCK_MOVE)).toBeUndefined());
 
   // Copies are made owners first, with new uids and no status.
@@ -95,12 +96,12 @@ test.concurrent('a move waits for the pause, leaves the originals held, and rest
   };
   const newCluster = await copy(cluster, { apiVersion: V1BETA1 });
   const newPolicy = await copy(policy, {}, newCluster);
-  const copies = [await copy(group, {}, newCluster), await copy(scaler, {}, newCluster)];
+  const copies = [await copy(other, {}, newCluster), await copy(scaler, {}, newCluster)];
   await to.until(newPolicy, ({ status }) => expect(status.held).toBe(2));
 
   // Originals go children first, each with its annotations replaced.
   const value = { 'clusterctl.cluster.x-k8s.io/delete-for-move': '' };
-  for (const original of [group, scaler, policy, cluster]) {
+  for (const original of [other, scaler, policy, cluster]) {
     await from.client.patch(original, {
       json: [{ op: 'add', path: '/metadata/annotations', value }],
     });
@@ -111,10 +112,32 @@ test.concurrent('a move waits for the pause, leaves the originals held, and rest
 
   await to.setPaused(newCluster, null);
   await to.expectResumed(newPolicy);
-  const [newGroup, newScaler] = await Promise.all(copies.map(to.get));
-  expect(newGroup.metadata.annotations).toEqual({ [POLICY]: 'detach-on-delete' });
+  const [newOther, newScaler] = await Promise.all(copies.map(to.get));
+  expect(newOther.metadata.annotations).toEqual({ [KEDA]: 'false' });
   expect(newScaler.metadata.annotations).toBeUndefined();
   await to.until(newPolicy, (latest) => expect(annotation(latest, BLOCK_MOVE)).toBeDefined());
+});
+
+// kubernetes-sigs/cluster-api-provider-azure#6658
+test.concurrent('a move that would delete a target is held, until it is mended and begun again', async () => {
+  const box = await shared.sandbox();
+  const cluster = await box.make('Cluster', 'prod');
+  const labels = { [CLUSTER_NAME]: 'prod' };
+  const scaler = await box.make('ScaledObject', 'owner', { ownerReferences: ownedBy(cluster) });
+  const job = await box.make('CronJob', 'job', { labels, ownerReferences: ownedBy(scaler) });
+  const policy = await box.policy({ source: prod, blockMove: true, targets: [rule('CronJob')] });
+  await box.expectCondition(policy, 'Ready', false, 'NotMovable');
+  await box.expectProblem(policy, 'NotMovable', /would delete CronJob .*job/);
+  await box.setPaused(cluster, true);
+  await box.expectPaused(policy);
+
+  await box.patch(job, { metadata: { ownerReferences: null } });
+  const mended = await box.expectProblem(policy, 'NotMovable', /leave CronJob .*job behind/);
+  expect(annotation(mended, BLOCK_MOVE)).toBe('until-resumed');
+  await box.setPaused(cluster, false);
+  await box.expectCondition(policy, 'Ready', true);
+  await box.setPaused(cluster, true);
+  await box.until(policy, (latest) => expect(annotation(latest, BLOCK_MOVE)).toBeUndefined());
 });
 
 test.concurrent('a policy that is deleted for a move releases nothing', async () => {

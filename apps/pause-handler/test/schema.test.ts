@@ -37,6 +37,17 @@ test.for([
     'blockMove needs a source with a name',
     { source: { kind: 'Cluster', selector: {} }, blockMove: true, targets },
   ],
+  ['give either start and end', { source, targets, windows: [{ schedule: '@daily' }] }],
+  ['give either start and end', { source, targets, windows: [{ start: '2027-01-01T00:00:00Z' }] }],
+  [
+    'end must be after start',
+    {
+      source,
+      targets,
+      windows: [{ start: '2027-01-01T00:00:00Z', end: '2027-01-01T00:30:00+01:00' }],
+    },
+  ],
+  ['spec.until', { source, targets, until: 'tomorrow' }],
   ['give targets', { source }],
   ['each target needs names or a selector', { targets }],
   ['at most one of', { source, targets: [rule('CronJob', { names: ['a'], ownedBySource: true })] }],

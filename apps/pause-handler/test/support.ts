@@ -22,6 +22,8 @@ const KINDS = {
   ClusterPausePolicy: ['deckhands.dev/v1alpha1'],
   Cluster: ['cluster.x-k8s.io/v1beta2', { clusterNetwork: { serviceDomain: 'cluster.local' } }],
   MachineDeployment: ['cluster.x-k8s.io/v1beta2', { replicas: 2 }],
+  MachineSet: ['cluster.x-k8s.io/v1beta2', { clusterName: 'prod' }],
+  Machine: ['cluster.x-k8s.io/v1beta2', { clusterName: 'prod' }],
   AzureManagedControlPlane: [
     'infrastructure.cluster.x-k8s.io/v1beta1',
     { identityRef: {}, location: 'westeurope', resourceGroupName: 'aks', version: 'v1.34.0' },
@@ -36,6 +38,11 @@ const KINDS = {
   GitRepository: ['source.toolkit.fluxcd.io/v1', { interval: '5m' }],
   Bucket: ['s3.aws.m.upbound.io/v1beta1'],
   Application: ['argoproj.io/v1alpha1'],
+  ApplicationSet: ['argoproj.io/v1alpha1'],
+  Store: ['example.com/v1'],
+  XStore: ['example.com/v1'],
+  Usage: ['protection.crossplane.io/v1beta1'],
+  NodeNetworkConfig: ['acn.azure.com/v1alpha'],
   ScaledObject: ['keda.sh/v1alpha1'],
   ScaledJob: ['keda.sh/v1alpha1'],
   NodeHealthCheck: ['remediation.medik8s.io/v1alpha1', { minHealthy: '51%' }],
@@ -63,6 +70,11 @@ export const addons = rule('Kustomization', { names: ['addons'] });
 export const ownedBy = ({ apiVersion, kind, metadata: { name, uid } }, controller = true) => [
   { apiVersion, kind, name, uid, controller },
 ];
+
+/** A status with one condition. */
+export const condition = (type, status, reason = 'Test') => ({
+  conditions: [{ type, status, reason, message: '', lastTransitionTime: '2026-01-01T00:00:00Z' }],
+});
 
 export const annotation = (object, key) => object.metadata.annotations?.[key];
 
@@ -94,7 +106,7 @@ export async function sandbox(cluster, client, existing) {
   const patch = (object, merge) => client.patch(object, { merge });
   const make = (kind, name, { spec, ...metadata } = {}) => {
     const [apiVersion, base] = KINDS[kind];
-    const isGlobal = kind === 'ClusterPausePolicy' || kind === 'NodeHealthCheck';
+    const isGlobal = ['ClusterPausePolicy', 'NodeHealthCheck', 'XStore'].includes(kind);
     return client.create({
       apiVersion,
       kind,
@@ -143,15 +155,25 @@ export async function sandbox(cluster, client, existing) {
     suspendOf: async (object) => (await get(object)).spec.suspend,
     expectPaused: (policy) => expectCondition(policy, 'Paused', true, 'Paused'),
     expectResumed: (policy) => expectCondition(policy, 'Paused', false, 'NotPaused'),
+    expectProblem: (policy, reason, message) =>
+      until(policy, ({ status }) =>
+        expect(status.problems).toContainEqual(
+          expect.objectContaining({ reason, message: expect.stringMatching(message) }),
+        ),
+      ),
     expectGone: (object) => until(object, (latest) => expect(latest).toBeUndefined()),
-    expectEvent: (reason, message) =>
+    expectEvent: (reason, message, kind = 'PausePolicy') =>
       eventually(async () => {
         const { items } = await client.list(
           { group: '', version: 'v1', kind: 'Event' },
           { namespace },
         );
         expect(items).toContainEqual(
-          expect.objectContaining({ reason, message: expect.stringMatching(message) }),
+          expect.objectContaining({
+            reason,
+            message: expect.stringMatching(message),
+            involvedObject: expect.objectContaining({ kind }),
+          }),
         );
       }),
     /** Checks that an object is as it was made, but for what the server keeps. */

@@ -7,13 +7,13 @@ export const values = {
   rbac: {
     presets: Object.fromEntries(presets.map((name) => [name, true])),
     extraRules: [
-      { apiGroups: ['s3.aws.m.upbound.io'], resources: ['buckets'], verbs },
+      { apiGroups: ['s3.aws.m.upbound.io'], resources: ['buckets', 'buckets/status'], verbs },
       {
         apiGroups: ['infrastructure.cluster.x-k8s.io'],
         resources: ['azuremanagedcontrolplanes'],
         verbs,
       },
-      { apiGroups: ['example.com'], resources: ['databases'], verbs },
+      { apiGroups: ['example.com'], resources: ['databases', 'stores', 'xstores'], verbs },
     ],
   },
 };

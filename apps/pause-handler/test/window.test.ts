@@ -19,7 +19,7 @@ vi.setConfig({ maxConcurrency: 12 });
 const PAST_THE_WINDOW_MS = 5300;
 
 const get = (path) => ({ method: 'GET', path, watch: false });
-const listOfHeld = ({ query }) => query.labelSelector?.includes('pause-held') ?? false;
+const listOfHeld = ({ query, watch }) => !watch && /pause-held/.test(query.labelSelector);
 const patchOfTarget = { method: 'PATCH', path: '/kustomizations/addons' };
 const patchOfPolicy = (pattern) => (request) =>
   request.method === 'PATCH' &&
@@ -178,4 +178,21 @@ describe.concurrent('the window', () => {
       expect(await isWritten()).toBe(false);
     },
   );
+
+  test('a restore is dropped if a window opens while it is throttled', async ({
+    onTestFinished,
+  }) => {
+    const box = await proxied(shared, onTestFinished);
+    const { target, policy } = await box.holdAddons();
+    const isRestore = (request) =>
+      request.path.endsWith('/addons') && /"suspend":null/.test(request.body);
+    const throttle = box.proxy.answer(isRestore, { status: 429, headers: { 'retry-after': '1' } });
+    const start = new Date(Date.now() + 2000);
+    const windows = [{ start: start.toISOString(), end: '2099-01-01T00:00:00Z' }];
+    await box.patch(policy, { spec: { paused: false, windows } });
+    await eventually(() => expect(Date.now()).toBeGreaterThan(+start + 1000));
+    throttle.clear();
+    await box.expectPaused(policy);
+    expect((await box.get(target)).metadata.generation).toBe(2);
+  });
 });

@@ -170,6 +170,14 @@ presets:
             - list
             - watch
             - patch
+        - apiGroups:
+            - argoproj.io
+          resources:
+            - applicationsets
+          verbs:
+            - get
+            - list
+            - watch
   azure:
     - namespacesFrom: watchNamespaces
       rules:
@@ -231,9 +239,11 @@ presets:
         - apiGroups:
             - cluster.x-k8s.io
           resources:
+            - clusters
             - machinedeployments
             - machinehealthchecks
             - machinepools
+            - machines
             - machinesets
           verbs:
             - get
@@ -309,6 +319,21 @@ presets:
             - list
             - watch
             - patch
+        - apiGroups:
+            - keda.sh
+          resources:
+            - scaledjobs/status
+            - scaledobjects/status
+          verbs:
+            - patch
+        - apiGroups:
+            - autoscaling
+          resources:
+            - horizontalpodautoscalers
+          verbs:
+            - get
+            - list
+            - watch
   node-health-check:
     - rules:
         - apiGroups:

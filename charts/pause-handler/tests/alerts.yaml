@@ -21,10 +21,12 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning, kind: PausePolicy, namespace: fleet, name: stuck }
             exp_annotations: { summary: PausePolicy stuck has a pause that is not complete. }
-  - name: a pause alerts after a day
+  - name: a pause alerts after a day, unless a window asks for it
     interval: 1m
     input_series:
       - series: deckhands_pause_duration_seconds{job="pause-handler",kind="ClusterPausePolicy",name="freeze",cause="spec.paused"}
+        values: 86340+60x5
+      - series: deckhands_pause_duration_seconds{job="pause-handler",kind="ClusterPausePolicy",name="holidays",cause="spec.windows"}
         values: 86340+60x5
     alert_rule_test:
       - { alertname: PauseTooLong, eval_time: 1m, exp_alerts: [] }
@@ -51,3 +53,16 @@ tests:
           - exp_labels: { severity: warning, kind: PausePolicy, namespace: fleet, name: prod }
             exp_annotations:
               summary: PausePolicy prod is not ready, so a pause may miss targets.
+  - name: holds alert once they have been orphaned for a while
+    interval: 1m
+    input_series:
+      - series: deckhands_pause_orphaned_holds{job="pause-handler",policy="PausePolicy/fleet/prod",kind="CronJob.batch"}
+        values: 2x20
+    alert_rule_test:
+      - { alertname: PauseHoldsOrphaned, eval_time: 14m, exp_alerts: [] }
+      - alertname: PauseHoldsOrphaned
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: { severity: warning, policy: PausePolicy/fleet/prod, kind: CronJob.batch }
+            exp_annotations:
+              summary: PausePolicy/fleet/prod has gone, and left 2 CronJob.batch paused. See pause-handler list.

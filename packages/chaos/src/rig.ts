@@ -83,7 +83,9 @@ export async function startRig(
     token,
     replicas,
     isElection,
-    isWrite: (request) => request.method !== 'GET' && !isElection(request),
+    // An access review is a question, although it is a POST.
+    isWrite: (request) =>
+      request.method !== 'GET' && !isElection(request) && !request.path.endsWith('accessreviews'),
     leader() {
       const lease = history.now.get(Lease, { namespace: HOME.namespace, name: operator });
       const holder = textAt(lease, ['spec', 'holderIdentity']);

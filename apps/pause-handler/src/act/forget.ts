@@ -12,10 +12,11 @@ import {
 } from '@deckhands/kit';
 import { isMoved, parseKindText } from '../api/object.ts';
 import type { StatusProblem } from '../api/policy.ts';
-import { HELD_LABEL, holdsOf, recordOf } from '../api/record.ts';
+import { holdsOf, recordOf } from '../api/record.ts';
 import { setTouchedKinds } from '../api/touched-kinds.ts';
 import type { Decision } from '../decide/index.ts';
 import type { FinishedKind } from '../decide/kinds.ts';
+import { HELD } from '../observe/candidates.ts';
 import { reachOf } from '../observe/choose.ts';
 import type { Observed } from '../observe/index.ts';
 import { kindProblem } from '../observe/kinds.ts';
@@ -40,8 +41,11 @@ async function confirm(
   observed: Observed,
   { name, searched = parseKindText(name), vanished }: FinishedKind,
 ): Promise<StatusProblem[]> {
-  const selector = { matchLabels: { [HELD_LABEL]: 'true' } };
-  const query: LiveQuery = { namespace: reachOf(observed.policy), selector, metadataOnly: true };
+  const query: LiveQuery = {
+    namespace: reachOf(observed.policy),
+    selector: HELD,
+    metadataOnly: true,
+  };
   const held = ctx.question(async (live) => {
     const all = await listUnlessAbsent(live, searched, () => live.list(searched, query));
     return all?.filter((object) => !isMoved(object)) ?? [];

@@ -1,13 +1,15 @@
-import { isTerminating, type Context, type KubeObject, type Premise } from '@deckhands/kit';
-import type { StatusProblem } from '../api/policy.ts';
-import { holdsOf } from '../api/record.ts';
+import { isTerminating, type Context, type Premise } from '@deckhands/kit';
+import type { Policy, StatusProblem } from '../api/policy.ts';
 import { addTouchedKinds } from '../api/touched-kinds.ts';
 import type { Decision } from '../decide/index.ts';
 import { newMemory } from '../observe/memory.ts';
+import { holdsOn } from '../observe/targets.ts';
 import { sameTargets } from './all-clear.ts';
 import { backoffsAfter } from './backoff.ts';
+import { backUp } from './backups.ts';
 import { forgetKinds } from './forget.ts';
 import { joinMove, leaveMove } from './move.ts';
+import { sameTime } from './premises.ts';
 import { writeTargets, type Outcome } from './targets.ts';
 
 export interface Outcomes {
@@ -21,7 +23,7 @@ export interface Outcomes {
 /** Carries out a decision, on the targets and on the policy's draft. */
 export async function act(
   ctx: Context<string>,
-  draft: KubeObject,
+  draft: Policy,
   decision: Decision,
 ): Promise<Outcomes> {
   // A move looks for block-move only before it pauses, so that is saved ahead of any restore.
@@ -29,15 +31,25 @@ export async function act(
   const problems = decision.move ? await joinMove(ctx, draft, decision.move) : [];
   const written = decision.targets.flatMap(({ action, kind }) => (action ? kind.name : []));
   addTouchedKinds(draft, written);
+  if (written.length > 0) backUp(draft, decision.observed, decision.targets);
   await ctx.save({ because: 'this must be on record before any target changes' });
 
   const targets = await writeTargets(ctx, decision);
   remember(ctx, decision, targets);
+  const settled = targets.map((each) => (each.problem ? each : { ...each, action: undefined }));
+  problems.push(
+    ...backUp(
+      draft,
+      decision.observed,
+      settled.filter(({ isGone }) => !isGone),
+    ),
+  );
   problems.push(...(await forgetKinds(ctx, draft, decision)));
-  return { targets, problems, allClear: sameTargets(ctx, decision.observed, targets) };
+  const allClear = [...sameTime(ctx, decision), ...sameTargets(ctx, decision.observed, targets)];
+  return { targets, problems, allClear };
 }
 
-/** Leaves the next run what it cannot read, and has one start when a backoff ends. */
+/** Leaves the next run what it cannot read, and has one start when a backoff or a window ends, or a window opens. */
 function remember(ctx: Context<string>, decision: Decision, outcomes: readonly Outcome[]): void {
   const memory = ctx.memory(newMemory);
   const now = performance.now();
@@ -46,8 +58,9 @@ function remember(ctx: Context<string>, decision: Decision, outcomes: readonly O
     const { until = 0 } = memory.backoffs.get(object.metadata.uid) ?? {};
     if (isBackingOff || until > now) ctx.requeueAfter(until - now);
   }
+  if (decision.timetable.changesAt < Infinity) ctx.requeueAt(decision.timetable.changesAt);
   memory.starts = new Map([...decision.starts].filter(([cause]) => decision.causes.has(cause)));
   memory.held = outcomes.filter(
-    ({ object }) => !isTerminating(object) && holdsOf(object, decision.observed.id).length > 0,
+    (each) => !isTerminating(each.object) && holdsOn(each, decision.observed.id).length > 0,
   );
 }

@@ -12,23 +12,28 @@ import {
 import { BLOCK_MOVE_ANNOTATION, Cluster } from '@deckhands/kit/kinds';
 import type { StatusProblem } from '../api/policy.ts';
 import { isCluster } from '../api/source.ts';
-import type { Move } from '../decide/move.ts';
+import { UNTIL_RESUMED, type Move } from '../decide/move.ts';
 import { whyNot } from './premises.ts';
 
 /** Names the Cluster that we made an owner, so that nobody else's reference is ever removed. */
 const OWNER_ANNOTATION = 'deckhands.dev/pause-moves-with';
 
-export function blockMove(draft: KubeObject, waits: boolean): void {
-  setAnnotation(draft, BLOCK_MOVE_ANNOTATION, waits ? 'true' : undefined);
+export function blockMove(draft: KubeObject, { isRefused }: Move): void {
+  setAnnotation(draft, BLOCK_MOVE_ANNOTATION, isRefused ? UNTIL_RESUMED : 'true');
+}
+
+export function unblockMove(draft: KubeObject): void {
+  setAnnotation(draft, BLOCK_MOVE_ANNOTATION, undefined);
 }
 
 /** Gives a policy's draft its part in a move. It never lets a move go on. */
 export async function joinMove(
   ctx: Context<string>,
   draft: KubeObject,
-  { clusterName, newOwner, isSourcePaused }: Move,
+  move: Move,
 ): Promise<StatusProblem[]> {
-  if (!isSourcePaused) blockMove(draft, true);
+  const { clusterName, newOwner } = move;
+  if (!move.mayGoOn) blockMove(draft, move);
   // Or deleting a Cluster that it no longer follows would delete the policy.
   if (clusterName && clusterName !== entry(draft.metadata.annotations, OWNER_ANNOTATION)) {
     disown(draft);
@@ -51,7 +56,7 @@ export async function joinMove(
 
 /** Undoes {@link blockMove} and {@link joinMove}. */
 export function leaveMove(draft: KubeObject): void {
-  blockMove(draft, false);
+  unblockMove(draft);
   disown(draft);
 }
 

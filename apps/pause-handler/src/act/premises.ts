@@ -8,7 +8,7 @@ import {
   type Problem,
 } from '@deckhands/kit';
 import { ensure, jsonEqual } from '@deckhands/kit/internal';
-import { MANUAL } from '../api/record.ts';
+import { isOwnCause } from '../api/record.ts';
 import { sourceId } from '../api/source.ts';
 import type { Decision, TargetDecision } from '../decide/index.ts';
 import { reachOf } from '../observe/choose.ts';
@@ -25,10 +25,11 @@ export function targetPremises(ctx: Ctx, decision: Decision): (of: TargetDecisio
   const followed = new Map(observed.sources.map((source) => [source.id, source]));
   const scope = sameScope(ctx, observed);
   const shared = new Map<string, Premise>();
+  const asked = [ctx.unedited, ...sameTime(ctx, decision)];
 
   return ({ chosenFor, ended, owner }) => {
     // Even a pause needs this, since a hold for a policy that has gone would have nobody to end it.
-    if (ended.length === 0) return [ctx.unedited];
+    if (ended.length === 0) return asked;
     const behind = ended.map(({ cause }) => followed.get(cause) ?? observed.holdSources.get(cause));
     const hasResumed = behind.every((source) => source && chosenFor.has(source));
     // Otherwise another source, which has just paused, would take the target over.
@@ -36,11 +37,22 @@ export function targetPremises(ctx: Ctx, decision: Decision): (of: TargetDecisio
     const sources = [...all].filter((source) => source !== undefined);
     const key = sources.map(({ id }) => id).join();
     const isOutOfScope = ended.some(
-      ({ cause }) => causes.has(cause) || (cause !== MANUAL && !followed.has(cause)),
+      ({ cause }) => causes.has(cause) || (!isOwnCause(cause) && !followed.has(cause)),
     );
     const ofSources = ensure(shared, key, () => sameSources(ctx, observed, sources));
-    return [ctx.unedited, ofSources, ...(isOutOfScope ? [scope] : [])];
+    return [...asked, ofSources, ...(isOutOfScope ? [scope] : [])];
   };
+}
+
+/** That the run has not outlasted its timetable, as one that is throttled or frozen can. */
+export function sameTime(ctx: Ctx, { timetable: { changesAt } }: Decision): Premise[] {
+  if (changesAt === Infinity) return [];
+  // The test, unlike the question, is made again before each write.
+  return [
+    ctx
+      .question(() => changesAt)
+      .premise('no timed pause has begun or ended', (time) => Date.now() < time),
+  ];
 }
 
 /** That each of these sources is as paused, running or missing as it was read to be. */

@@ -53,10 +53,12 @@ async function write(
       action = problem ? undefined : actionFor(decision, draft);
       applyAction(action, draft);
     },
-    { given, because: explanationOf(decision) },
+    // Without a spec, it could be taken for metadata alone.
+    { given, because: explanationOf(decision), from: 'spec' in seen ? seen : undefined },
   );
   const taken = outcome === 'patched' ? action : undefined;
-  return { ...decision, object, isGone: outcome === 'gone', taken, problem };
+  const backup = action ? action.record : decision.backup;
+  return { ...decision, object, backup, isGone: outcome === 'gone', taken, problem };
 }
 
 function problemOf(error: unknown): Problem {
@@ -70,6 +72,7 @@ function problemOf(error: unknown): Problem {
 
 function explanationOf({ action, wanted, ended }: TargetDecision): string {
   if (action?.type === 'label again') return `${action.type}: its label is missing`;
+  if (action?.type === 'ask again') return `${action.type}: Flux has yet to acknowledge`;
   const causes = listed((wanted.length > 0 ? wanted : ended).map(({ cause }) => cause));
   return `${action?.type}: it is ${wanted.length > 0 ? 'held' : 'no longer held'} for ${causes}`;
 }

@@ -2,10 +2,14 @@
 import { compileSelector, inField, InvalidField } from '@deckhands/kit';
 import type { Policy } from './policy.ts';
 import { isClusterApi, sourceKind } from './source.ts';
+import { parseWindow } from './windows.ts';
 
-/** Refuses a spec that would choose the wrong sources or targets. */
+/** Refuses a spec that would choose the wrong times, sources or targets. */
 export function checkSpec({ metadata, spec }: Policy): void {
-  const { source, namespaceSelector, targets } = spec;
+  const { source, namespaceSelector, targets, windows = [] } = spec;
+  for (const [at, window] of windows.entries()) {
+    inField(`spec.windows.${at}`, () => parseWindow(window));
+  }
   inField('spec.namespaceSelector', () => compileSelector(namespaceSelector));
   if (source) {
     inField('spec.source.selector', () => compileSelector(source.selector));

@@ -15,6 +15,7 @@ import {
 } from '@deckhands/kit';
 import { keyText } from '@deckhands/kit/internal';
 import * as z from 'zod';
+import { pauseWindow, time } from './windows.ts';
 
 /** `clusterctl move` sees only the kinds whose CRD has this label. */
 export const CLUSTERCTL_LABEL = 'clusterctl.cluster.x-k8s.io';
@@ -54,7 +55,7 @@ const target = withRules(
     allowSelfLock: z
       .boolean()
       .optional()
-      .describe('Also suspends the Flux object that delivers this policy or its source.'),
+      .describe('Also pauses the Flux or Argo CD object that delivers this policy or its source.'),
   }),
   {
     rule: '[has(self.names), has(self.selector), has(self.ownedBySource) && self.ownedBySource].filter(given, given).size() <= 1',
@@ -64,6 +65,17 @@ const target = withRules(
 
 const specFields = {
   paused: z.boolean().default(false).describe('Holds the targets whatever the source says.'),
+  until: time.optional().describe('When the hold that paused asks for ends by itself.'),
+  windows: z
+    .array(pauseWindow)
+    .max(32)
+    .optional()
+    .describe('The times at which to hold the targets, whatever the source says.'),
+  reason: z
+    .string()
+    .max(256)
+    .optional()
+    .describe('Why, for people. It is shown on the policy and on each target.'),
   blockMove: z
     .boolean()
     .default(false)
@@ -81,7 +93,7 @@ const specFields = {
     .describe("What to pause. By default, a kind's objects with the source's cluster-name label."),
 };
 
-const SOURCE = 'What to follow. Without it, only paused holds the targets.';
+const SOURCE = 'What to follow. Without it, only paused and windows hold the targets.';
 
 const specRules: ValidationRule[] = [
   {
@@ -108,6 +120,23 @@ const status = z.object({
     .datetime({ offset: true })
     .optional()
     .describe('When the oldest present pause began.'),
+  nextStart: time.optional().describe('When the next window opens, after any pause under way.'),
+  nextEnd: time.optional().describe('When the present or next manual or timed pause ends.'),
+  missingSources: z
+    .array(z.string())
+    .optional()
+    .describe('The sources that went missing while their namespace was not being deleted.'),
+  backups: z
+    .array(
+      z.object({
+        kind: z.string().describe('The kind, as KIND.GROUP.'),
+        causes: z.array(z.string()).describe('Why the policy holds these objects.'),
+        change: z.string().describe('What their records say was changed, as JSON.'),
+        objects: z.array(z.string()).describe('The objects, as NAMESPACE/NAME.'),
+      }),
+    )
+    .optional()
+    .describe('A copy of the records, from which a target that loses its own is restored.'),
   touchedKinds: z
     .array(z.string())
     .optional()
@@ -138,6 +167,9 @@ const shared = {
     conditionColumn('Ready'),
     conditionColumn('Ready', 'reason'),
     { name: 'Since', type: 'date', jsonPath: '.status.pausedSince' },
+    // kubectl prints a date in the future as <invalid>.
+    { name: 'Next start', type: 'string', jsonPath: '.status.nextStart' },
+    { name: 'Next end', type: 'string', jsonPath: '.status.nextEnd' },
   ],
 } as const;
 
@@ -145,7 +177,8 @@ export const PausePolicy = defineKind({
   ...shared,
   kind: 'PausePolicy',
   scope: 'Namespaced',
-  description: 'Pauses objects in its namespace along with a Cluster, and restores them exactly.',
+  description:
+    'Pauses objects in its namespace on a schedule, by hand or with a Cluster, and restores them exactly.',
   labels: { [CLUSTERCTL_LABEL]: '' },
   spec: withRules(
     z.object({
@@ -166,7 +199,8 @@ export const ClusterPausePolicy = defineKind({
   ...shared,
   kind: 'ClusterPausePolicy',
   scope: 'Cluster',
-  description: 'Pauses objects anywhere along with a Cluster, and restores them exactly.',
+  description:
+    'Pauses objects anywhere on a schedule, by hand or with a Cluster, and restores them exactly.',
   spec: withRules(
     z.object({
       source: withRules(

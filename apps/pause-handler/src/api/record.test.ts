@@ -4,7 +4,12 @@ import { RECORD_ANNOTATION, recordOf } from './record.ts';
 
 const holder = { policy: 'a', cause: 'spec.paused', since: '2026-01-01T00:00:00Z' };
 const good = { version: 1, path: ['spec', 'suspend'], written: true, holders: [holder] };
-const open = (text) => recordOf({ metadata: { annotations: { [RECORD_ANNOTATION]: text } } });
+const open = (text) =>
+  recordOf({
+    apiVersion: 'a.b/v1',
+    kind: 'Thing',
+    metadata: { name: 'a', annotations: { [RECORD_ANNOTATION]: text } },
+  });
 const edited = (fields) => JSON.stringify({ ...good, ...fields });
 const heldWith = (fields) => edited({ holders: [{ ...holder, ...fields }] });
 
@@ -34,6 +39,8 @@ test.for([
     edited({ later: 0 }).replace(':0}', `:${'['.repeat(1e5)}${']'.repeat(1e5)}}`),
   ],
   ['record.previous', edited({ path: ['metadata', 'annotations', 'a'], previous: 1 })],
+  ['record.object', edited({ version: 2 })],
+  ['it names no holder', edited({ holders: [] })],
   ['record.protocol', edited({ protocol: 'capz' })],
   ['record.holders.0.since', heldWith({ since: `2026-01-01T00:00:00.${'0'.repeat(1e5)}Z` })],
   ['record.holders.0.cause', heldWith({ cause: 'Cluster.cluster.x-k8s.io/a/..' })],

@@ -1,18 +1,27 @@
 // The record that a held target carries. It is a stored format: see "The record" in README.md.
-import { entry, messageOf, parse, valueAt } from '@deckhands/kit';
-import { jsonEqual } from '@deckhands/kit/internal';
+import { entry, kindOf, messageOf, parse, valueAt } from '@deckhands/kit';
+import { isRecord, jsonEqual, kindText } from '@deckhands/kit/internal';
 import * as z from 'zod';
-import type { ReadObject } from './object.ts';
+import { objectId, type ReadObject } from './object.ts';
 import { ASO } from './switches.ts';
 
 export const RECORD_ANNOTATION = 'deckhands.dev/pause-record';
+/** Where an object keeps its record if its parent's annotations are copied over its own. */
+export const OWN_RECORD_ANNOTATION = 'deckhands.dev/pause-own-record';
 /** The label by which held targets can be listed. */
 export const HELD_LABEL = 'deckhands.dev/pause-held';
 /** The version that this release writes. Every later release must still open it. */
-export const RECORD_VERSION = 1;
+export const RECORD_VERSION = 2;
 
-/** The pause that `spec.paused` asks for. Every other pause goes by its source's id. */
+/** The pause that `spec.paused` asks for. */
 export const MANUAL = 'spec.paused';
+/** The pause that `spec.windows` asks for. Every other pause goes by its source's id. */
+export const WINDOW = 'spec.windows';
+
+/** Whether a policy asks for a pause by itself, and not for a source. */
+export function isOwnCause(cause: string): boolean {
+  return cause === MANUAL || cause === WINDOW;
+}
 
 const MAX_DEPTH = 16;
 
@@ -31,21 +40,28 @@ const holder = z.looseObject({
     .string()
     .max(720)
     .regex(
-      /^(spec\.paused|[-\w]+\.([-a-z0-9.]+\.)?cluster\.x-k8s\.io\/[-a-z0-9]+\/[a-z0-9][-a-z0-9.]*)$/,
-      'must be spec.paused, or a source as KIND.GROUP/NAMESPACE/NAME',
+      /^(spec\.(paused|windows)|[-\w]+\.([-a-z0-9.]+\.)?cluster\.x-k8s\.io\/[-a-z0-9]+\/[a-z0-9][-a-z0-9.]*)$/,
+      'must be spec.paused, spec.windows, or a source as KIND.GROUP/NAMESPACE/NAME',
     ),
   since: startTime,
+  until: startTime.optional(),
+  reason: z.string().max(1024).optional(),
 });
 
-const recordV1 = z
+const schema = z
   .looseObject({
-    version: z.literal(RECORD_VERSION),
+    version: z.literal([1, RECORD_VERSION]),
+    object: z.string().max(1000).optional(),
     path: z.array(z.string()).min(1).readonly(),
     written: scalar,
     previous: z.unknown().optional(),
     created: z.int().min(1).optional(),
     protocol: z.literal('capz').optional(),
-    holders: z.array(holder).min(1),
+    holders: z.array(holder),
+  })
+  .refine(({ version, object }) => version === 1 || object !== undefined, {
+    path: ['object'],
+    message: 'is missing',
   })
   .refine(({ path, previous = '' }) => path[0] !== 'metadata' || typeof previous === 'string', {
     path: ['previous'],
@@ -65,27 +81,66 @@ function isWithinDepth(value: unknown, depth: number): boolean {
 export type Holder = Readonly<z.output<typeof holder>>;
 
 /** What was changed on a target, and who needs it to stay so. */
-export type PauseRecord = Readonly<z.output<typeof recordV1>>;
+export type PauseRecord = Readonly<z.output<typeof schema>>;
 
-const parsed = new WeakMap<ReadObject, PauseRecord | Error>();
+interface Found {
+  /** The annotation that it is in. */
+  readonly key: string;
+  readonly record: PauseRecord | Error;
+}
+
+const found = new WeakMap<ReadObject, Found | undefined>();
+
+/** An object's own record. A copy of another object's is none. */
+export function findRecord(object: ReadObject): Found | undefined {
+  if (found.has(object)) return found.get(object);
+  const own = [OWN_RECORD_ANNOTATION, RECORD_ANNOTATION].flatMap((key) => {
+    const text = entry(object.metadata.annotations, key);
+    const record = text === undefined ? undefined : parseRecord(text);
+    return record && !isCopy(object, key, record) ? { key, record } : [];
+  })[0];
+  if (Object.isFrozen(object)) found.set(object, own);
+  return own;
+}
 
 /** An object's record, `undefined` if it has none, or why it cannot be opened. */
 export function recordOf(object: ReadObject): PauseRecord | Error | undefined {
-  const text = entry(object.metadata.annotations, RECORD_ANNOTATION);
-  if (text === undefined) return undefined;
-  const record = parsed.get(object) ?? open(text);
-  if (Object.isFrozen(object)) parsed.set(object, record);
-  return record;
+  return findRecord(object)?.record;
 }
 
-/** One policy's holds on an object. A record that cannot be opened shows none. */
-export function holdsOf(object: ReadObject, policy?: string): Holder[] {
-  const record = recordOf(object);
+/** The annotation to write an object's record to. */
+export function recordKeyFor(object: ReadObject): string {
+  // Cluster API copies a MachineDeployment's annotations down, and Crossplane a claim's.
+  const inherits =
+    kindText(kindOf(object)) === 'MachineSet.cluster.x-k8s.io' ||
+    entry(object.metadata.labels, 'crossplane.io/claim-name') !== undefined;
+  return inherits ? OWN_RECORD_ANNOTATION : RECORD_ANNOTATION;
+}
+
+export function hasHeldLabel({ metadata }: ReadObject): boolean {
+  return entry(metadata.labels, HELD_LABEL) !== undefined;
+}
+
+function isCopy(object: ReadObject, key: string, record: PauseRecord | Error): boolean {
+  const named = record instanceof Error ? undefined : record.object;
+  if (named !== undefined) return named !== objectId(object);
+  // Version 1 names no object, but Cluster API does not copy the label.
+  return key === RECORD_ANNOTATION && recordKeyFor(object) !== key && !hasHeldLabel(object);
+}
+
+/** The holds in a record: all, or one policy's. One that cannot be opened shows none. */
+export function holdsIn(record: PauseRecord | Error | undefined, policy?: string): Holder[] {
   if (!record || record instanceof Error) return [];
   return record.holders.filter((each) => policy === undefined || each.policy === policy);
 }
 
-function open(text: string): PauseRecord | Error {
+/** The same for the record on an object. */
+export function holdsOf(object: ReadObject, policy?: string): Holder[] {
+  return holdsIn(recordOf(object), policy);
+}
+
+/** Opens a record. A backup's text is only a part of one, and comes with the `rest`. */
+export function parseRecord(text: string, rest?: Partial<PauseRecord>): PauseRecord | Error {
   try {
     const content: unknown = JSON.parse(text);
     const version = valueAt(content, ['version']);
@@ -95,7 +150,9 @@ function open(text: string): PauseRecord | Error {
     // Checking it, or writing it back, would overflow the stack.
     if (!isWithinDepth(content, MAX_DEPTH))
       throw new Error(`it is nested more than ${MAX_DEPTH} deep`);
-    return parse(recordV1, content, 'record');
+    const record = parse(schema, isRecord(content) ? { ...content, ...rest } : content, 'record');
+    if (!rest && record.holders.length === 0) throw new Error('it names no holder');
+    return record;
   } catch (cause) {
     // The parser's own message quotes the text, which could be anything.
     const why = cause instanceof SyntaxError ? 'it is not JSON' : messageOf(cause);

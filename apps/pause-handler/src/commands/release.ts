@@ -1,25 +1,25 @@
 // The `release` command: lifts block-move, and with --holds restores every target.
 import {
-  hasAnnotation,
-  identityView,
   listUnlessAbsent,
-  textAt,
+  mapEach,
   Unavailable,
   WATCHED,
   type Kind,
   type KubeObject,
   type ReleaseContext,
 } from '@deckhands/kit';
-import { kindText, unlessNotInstalled } from '@deckhands/kit/internal';
+import { kindText } from '@deckhands/kit/internal';
 import { CustomResourceDefinition } from '@deckhands/kit/kinds';
 import { leaveMove } from '../act/move.ts';
-import { parseKindText } from '../api/object.ts';
+import { pooledBackups, standIn } from '../api/backups.ts';
+import { objectId, parseKindText, type ReadObject } from '../api/object.ts';
 import { ClusterPausePolicy, PausePolicy, policyId } from '../api/policy.ts';
-import { holdsOf, RECORD_ANNOTATION } from '../api/record.ts';
-import { coversGroup, switchFor, type Switch } from '../api/switches.ts';
+import { holdsIn, recordOf } from '../api/record.ts';
+import { ASO, switchFor, type Switch } from '../api/switches.ts';
 import { touchedKinds } from '../api/touched-kinds.ts';
 import { applyAction, nextAction, usableRecord } from '../decide/action.ts';
 import { definitionOf } from '../observe/kinds.ts';
+import { allPolicies, switchedKinds } from '../observe/survey.ts';
 
 type Ctx = Omit<ReleaseContext<never>, 'flags'>;
 
@@ -40,22 +40,30 @@ async function releaseHolds(
   switches: readonly Switch[],
 ): Promise<void> {
   const touched = new Set(policies.flatMap(touchedKinds));
-  const others = await otherShards(ctx, policies);
+  const all = await allPolicies(ctx.live);
+  const backups = pooledBackups(all);
+  // Those that --watch-filter leaves to others.
+  const others = new Set(all.map(policyId));
+  for (const policy of policies) others.delete(policyId(policy));
 
-  for (const kind of await candidateKinds(ctx, touched, switches)) {
-    const how = switchFor(switches, kind);
+  for (const { kind, how } of await candidateKinds(ctx, touched, switches)) {
     const restore = (draft: KubeObject): void => {
-      const record = usableRecord(draft, how);
+      const backup = backups.get(objectId(draft));
+      const record = usableRecord(draft, how) ?? standIn(draft, how, backup);
       if (record instanceof Error) throw record;
-      const ended = holdsOf(draft).filter(({ policy }) => !others.has(policy));
-      applyAction(how && nextAction(draft, how, { wanted: [], ended, enforces: false }), draft);
+      const ended = holdsIn(record).filter(({ policy }) => !others.has(policy));
+      const wish = { wanted: [], ended, enforces: false, backup };
+      applyAction(how && nextAction(draft, how, wish), draft);
     };
+    const mayBeHeld = (object: ReadObject): boolean =>
+      recordOf(object) !== undefined || backups.has(objectId(object));
     try {
       // Not by the label, which another writer may have removed since the operator stopped.
       const query = { namespace: WATCHED, metadataOnly: true } as const;
-      const all = await listUnlessAbsent(ctx.live, kind, () => ctx.live.list(kind, query));
-      const held = all?.filter((object) => hasAnnotation(object, RECORD_ANNOTATION)) ?? [];
-      await ctx.editEach(held, restore, { because: '--holds ends every hold' });
+      const objects = await listUnlessAbsent(ctx.live, kind, () => ctx.live.list(kind, query));
+      await ctx.editEach(objects?.filter(mayBeHeld) ?? [], restore, {
+        because: '--holds ends every hold',
+      });
     } catch (error) {
       const isForbidden = error instanceof Unavailable && error.reason === 'Forbidden';
       // Rights are granted kind by kind, so most kinds of a provider are out of reach.
@@ -66,38 +74,29 @@ async function releaseHolds(
   }
 }
 
-/** The policies that exist, but that --watch-filter leaves to others. */
-async function otherShards(ctx: Ctx, ours: readonly KubeObject[]): Promise<Set<string>> {
-  const others = new Set<string>();
-  for (const kind of [PausePolicy, ClusterPausePolicy]) {
-    const read = ctx.live.list(identityView<KubeObject>(kind), { namespace: WATCHED });
-    for (const policy of (await unlessNotInstalled(read)) ?? []) others.add(policyId(policy));
-  }
-  for (const policy of ours) others.delete(policyId(policy));
-  return others;
-}
-
 /** Every kind that has a switch, since a hold may have outlived its policy. */
 async function candidateKinds(
-  ctx: Ctx,
+  { live }: Ctx,
   touched: ReadonlySet<string>,
   switches: readonly Switch[],
-): Promise<Kind[]> {
-  const named = switches.flatMap(({ groups, kinds = [] }) =>
-    groups
-      .filter((group) => !group.startsWith('*'))
-      .flatMap((group) => kinds.map((kind) => ({ group, kind }))),
+): Promise<{ kind: Kind; how: Switch | undefined }[]> {
+  const named = [...touched]
+    .map(parseKindText)
+    .map((kind) => ({ kind, how: switchFor(switches, kind) }));
+  const served = await mapEach(
+    (await switchedKinds(live, switches)).kinds,
+    async ({ kind, how }) => {
+      if (how !== ASO) return { kind, how };
+      const crd = await live.get(CustomResourceDefinition, `${kind.plural}.${kind.group}`);
+      return {
+        kind: {
+          group: kind.group,
+          kind: kind.kind,
+          version: crd && definitionOf(crd).storageVersion,
+        },
+        how,
+      };
+    },
   );
-  const found: Kind[] = [...[...touched].map(parseKindText), ...named];
-  for (const { metadata } of await ctx.live.list(CustomResourceDefinition, {
-    metadataOnly: true,
-  })) {
-    const { group } = parseKindText(metadata.name);
-    if (!switches.some((each) => coversGroup(each, group))) continue;
-    const crd = await ctx.live.get(CustomResourceDefinition, metadata);
-    const kind = textAt(crd, ['spec', 'names', 'kind']);
-    if (!crd || !kind || !switchFor(switches, { group, kind })) continue;
-    found.push({ group, kind, version: definitionOf(crd).storageVersion });
-  }
-  return [...new Map(found.map((kind) => [kindText(kind), kind])).values()];
+  return [...new Map([...named, ...served].map((each) => [kindText(each.kind), each])).values()];
 }

@@ -3,8 +3,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { holdsOf, RECORD_ANNOTATION, recordOf } from '../api/record.ts';
 import { parseSwitches } from '../api/switch-file.ts';
-import { ASO, BUILT_IN, switchFor } from '../api/switches.ts';
-import { applyAction, isOn, misfitOf, nextAction } from './action.ts';
+import { ASO, BUILT_IN, isOn, switchFor } from '../api/switches.ts';
+import { applyAction, misfitOf, nextAction } from './action.ts';
 
 const POLICY = ASO.path[2];
 const SAVED = 'sigs.k8s.io/cluster-api-provider-azure-pre-pause-reconcile-policy';
@@ -276,11 +276,62 @@ describe('the record', () => {
     expect(object).toEqual(capzOwned({ [POLICY]: 'manage' }));
   });
 
+  test('of version 1 is given its object while the hold lasts', () => {
+    const text = `{"version":1,"path":["spec","suspend"],"written":true,${holders}}`;
+    const object = objectWith({
+      spec: { suspend: true },
+      annotations: { [RECORD_ANNOTATION]: text },
+    });
+    act(object, suspend, 'a', true);
+    expect(recordOf(object)).toEqual({
+      ...JSON.parse(text),
+      version: 2,
+      object: 'Thing.a.b/thing',
+    });
+  });
+
+  test.for([[[false]], [[true, false]]])(
+    'of a Cluster that was held by annotation is restored after %j',
+    ([steps]) => {
+      const how = builtIn('cluster.x-k8s.io', 'Cluster');
+      const text = `{"version":1,"path":${JSON.stringify(capi.path)},"written":"true",${holders}}`;
+      const annotations = { [RECORD_ANNOTATION]: text, [capi.path[2]]: 'true' };
+      const object = objectWith({ spec: { paused: false }, annotations });
+      for (const wants of steps) {
+        act(object, how, 'a', wants);
+        expect([object.spec.paused, isOn(object, capi)]).toEqual([wants, false]);
+      }
+      expect(object).toEqual(objectWith({ spec: { paused: false } }));
+    },
+  );
+
+  test.for(['"version":1', '"version":2,"object":"MachineDeployment.cluster.x-k8s.io/thing"'])(
+    'with %s that is copied to a MachineSet is not trusted, and destroys nothing',
+    (head) => {
+      const copy = {
+        [RECORD_ANNOTATION]: `{${head},"path":${JSON.stringify(capi.path)},"written":"true",${holders}}`,
+      };
+      const type = { apiVersion: 'cluster.x-k8s.io/v1beta2', kind: 'MachineSet' };
+      const theirs = {
+        ...objectWith({ annotations: { ...copy, [capi.path[2]]: 'true' } }),
+        ...type,
+      };
+      expect(act(theirs, capi, 'a', false)).toBeUndefined();
+
+      const ours = { ...objectWith(), ...type };
+      act(ours, capi, 'b', true);
+      Object.assign(ours.metadata.annotations, copy);
+      expect(act(ours, capi, 'b', true)).toBeUndefined();
+      act(ours, capi, 'b', false);
+      expect(ours.metadata.annotations).toEqual(copy);
+    },
+  );
+
   test('is written as documented', () => {
     const object = objectWith({ spec: { suspend: false } });
     act(object, suspend, 'a', true);
     expect(object.metadata.annotations[RECORD_ANNOTATION]).toBe(
-      `{"version":1,"path":["spec","suspend"],"written":true,"previous":false,${holders}}`,
+      `{"version":2,"object":"Thing.a.b/thing","path":["spec","suspend"],"written":true,"previous":false,${holders}}`,
     );
   });
 
@@ -294,7 +345,7 @@ describe('the record', () => {
     expect(recordOf(object)).toMatchObject({ later: 1, holders: [{ later: 2 }, { policy: 'b' }] });
   });
 
-  test.for(['', 'null', '[]', '{"version":1}', '{"version":2}'])(
+  test.for(['', 'null', '[]', '{"version":1}', '{"version":2}', '{"version":3}'])(
     '%j is never overwritten',
     (text) => {
       const object = objectWith({ annotations: { [RECORD_ANNOTATION]: text } });
@@ -302,4 +353,23 @@ describe('the record', () => {
       expect(holdsOf(object)).toEqual([]);
     },
   );
+});
+
+test('a window that follows another across downtime is a new pause, also under Yield', () => {
+  const object = objectWith({ spec: {} });
+  const hold = (since, until) => {
+    const wanted = [
+      {
+        policy: 'a',
+        cause: 'spec.windows',
+        since: `2026-01-0${since}T00:00:00Z`,
+        until: `2026-01-0${until}T00:00:00Z`,
+      },
+    ];
+    applyAction(nextAction(object, suspend, { wanted, ended: [], enforces: false }), object);
+    return object.spec.suspend;
+  };
+  hold(1, 2);
+  object.spec.suspend = false;
+  expect([hold(1, 3), hold(8, 9)]).toEqual([false, true]);
 });

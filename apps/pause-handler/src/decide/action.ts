@@ -1,6 +1,5 @@
 // The one write that brings a target in line with a policy: its switch and its record together.
 import {
-  entry,
   isTerminating,
   listAt,
   setValueAt,
@@ -9,17 +8,27 @@ import {
   type KubeObject,
 } from '@deckhands/kit';
 import { isList, isRecord, jsonEqual } from '@deckhands/kit/internal';
+import { standIn } from '../api/backups.ts';
 import { capzOwnerOf, SAVED_PATH } from '../api/capz.ts';
-import type { ReadObject } from '../api/object.ts';
+import { earlierRequest, readyOf, REQUEST_PATH, requestFor } from '../api/flux.ts';
+import { objectId, type ReadObject } from '../api/object.ts';
 import {
+  findRecord,
+  hasHeldLabel,
   HELD_LABEL,
-  RECORD_ANNOTATION,
   RECORD_VERSION,
+  recordKeyFor,
   recordOf,
   type Holder,
   type PauseRecord,
 } from '../api/record.ts';
-import { annotationPath, type Switch } from '../api/switches.ts';
+import {
+  annotationPath,
+  isOn,
+  KUSTOMIZATION,
+  switchOfRecord,
+  type Switch,
+} from '../api/switches.ts';
 import type { Holds } from './holds.ts';
 
 type Change = readonly [path: readonly string[], value: unknown];
@@ -31,16 +40,25 @@ export interface Action {
     | 'pause again'
     | 'record again'
     | 'label again'
+    | 'ask again'
     | 'restore'
     | 'update the record';
   readonly changes: readonly Change[];
+  /** The record that it leaves, if any. */
+  readonly record: PauseRecord | undefined;
 }
 
-/** Whether an object is paused, by anyone. */
-export function isOn(object: ReadObject, { path, value, mode }: Switch): boolean {
-  if (mode === 'entry') return listAt(object, path).includes(value);
-  return mode === 'present' ? valueAt(object, path) !== undefined : valueAt(object, path) === value;
+/** What a policy wants of a target. */
+export interface Wish extends Pick<Holds, 'wanted' | 'ended'> {
+  /** Whether to pause it again if someone has resumed it. */
+  readonly enforces: boolean;
+  readonly backup?: PauseRecord | undefined;
+  /** Whether an acknowledgement that is left from an earlier pause may be withdrawn. */
+  readonly mayWithdraw?: boolean;
 }
+
+/** Changes to a target's switch, and the record that goes with them. */
+type Step = readonly [changes: readonly Change[], record: PauseRecord | undefined];
 
 /**
  * A target's record, if it may be acted on. One for another switch is refused, or an annotation
@@ -51,7 +69,7 @@ export function usableRecord(
   how: Switch | undefined,
 ): PauseRecord | Error | undefined {
   const record = recordOf(object);
-  if (!record || record instanceof Error || jsonEqual(record.path, how?.path)) return record;
+  if (!record || record instanceof Error || switchOfRecord(how, record)) return record;
   return new Error(
     `Its record is for ${record.path.join('.')}, which is not this kind's switch. Put that switch back in --switches`,
   );
@@ -71,115 +89,172 @@ export function misfitOf(object: ReadObject, { path, mode }: Switch): string | u
   return fits ? undefined : `${path.join('.')} is not a list of plain values`;
 }
 
-export function nextAction(
-  object: ReadObject,
-  how: Switch,
-  { wanted, ended, enforces }: Pick<Holds, 'wanted' | 'ended'> & { readonly enforces: boolean },
-): Action | undefined {
-  const record = usableRecord(object, how);
-  if (record instanceof Error) return undefined;
-  const present = record?.holders ?? [];
-  const kept = without(present, ended);
-  const endsAny = kept.length < present.length;
-  // No hold starts on a terminating object, but one may pass from cause to cause.
-  const mayAdd = !isTerminating(object) || endsAny;
-  const added = mayAdd ? without(wanted, present) : [];
-  const holders = [...kept, ...added];
+export function nextAction(object: ReadObject, current: Switch, wish: Wish): Action | undefined {
+  const { wanted, ended, enforces } = wish;
+  const stored = usableRecord(object, current);
+  if (stored instanceof Error) return undefined;
+  const record = stored ?? standIn(object, current, wish.backup);
+  const how = (record && switchOfRecord(current, record)) ?? current;
+  const { holders, hasNew, hasChanged } = holdersAfter(
+    object,
+    record?.holders ?? [],
+    wanted,
+    ended,
+  );
 
-  const action = (type: Action['type'], all: readonly Change[]): Action | undefined => {
+  const action = (type: Action['type'], [ofSwitch, next]: Step): Action | undefined => {
+    const all = [...ofSwitch, ...store(object, next)];
     const changes = all.filter(([path, value]) => !jsonEqual(valueAt(object, path), value));
-    return changes.length > 0 ? { type, changes } : undefined;
+    // A backup of a hold that changed nothing has to be let go of all the same.
+    return changes.length > 0 || !next ? { type, changes, record: next } : undefined;
+  };
+  const pausing = (by: Switch, earlier?: PauseRecord): Step => {
+    const [changes, next] = pause(object, by, holders, earlier);
+    return [wish.mayWithdraw ? [...withdraw(object, by), ...changes] : changes, next];
   };
   if (holders.length === 0) {
-    return record && action('restore', [...restore(object, how, record), ...store(undefined)]);
+    const request: Change[] = how === KUSTOMIZATION ? [[REQUEST_PATH, earlierRequest(object)]] : [];
+    return record && action('restore', [[...restore(object, how, record), ...request], undefined]);
   }
   if (!record) {
     if (misfitOf(object, how)) return undefined;
-    return action(
-      hasLostRecord(object, how) ? 'record again' : 'pause',
-      pause(object, how, holders),
-    );
+    return action(hasLostRecord(object, how) ? 'record again' : 'pause', pausing(how));
   }
 
-  const hasNewHolders = endsAny || added.length > 0;
-  const changes = hasNewHolders ? store({ ...record, holders }) : [MARK];
-  if (wanted.length === 0 || isOn(object, how)) {
-    return action(hasNewHolders ? 'update the record' : 'label again', changes);
+  const updated = { ...record, ...named(object), holders };
+  const isWanted = wanted.length > 0;
+  const mayPause = isWanted && !isTerminating(object) && !misfitOf(object, current);
+  if (how !== current && isOn(object, how) && mayPause) {
+    const [changes, next] = pausing(current);
+    return action('pause', [[...restore(object, how, record), ...changes], next]);
+  }
+  if (!stored && !hasChanged) return isWanted ? action('record again', [[], updated]) : undefined;
+
+  const isOutdated = hasChanged || (isWanted && !jsonEqual(updated, record));
+  const upkeep = (): Action | undefined =>
+    isOutdated ? action('update the record', [[], updated]) : labelAgain(object, record);
+  if (!isWanted) return upkeep();
+  if (isOn(object, how)) {
+    const mayBeCutOff =
+      how === KUSTOMIZATION && readyOf(object) === 'Unknown' && how.awaited?.(object);
+    return (
+      upkeep() ??
+      (mayBeCutOff
+        ? action('ask again', [[[REQUEST_PATH, requestFor(object)]], updated])
+        : undefined)
+    );
   }
 
   const isShared = record.protocol === 'capz';
   // A new holder is a new pause. So is one that CAPZ has ended since the record was written.
-  const isNewPause = added.length > 0 || (isShared && valueAt(object, SAVED_PATH) === undefined);
+  const isNewPause = hasNew || (isShared && valueAt(object, SAVED_PATH) === undefined);
   // If the switch has been given another value, what we wrote before would pass for an edit.
-  const canPause = record.written === how.value && !isTerminating(object) && !misfitOf(object, how);
-  if ((isNewPause || enforces) && canPause) {
-    return action(isNewPause ? 'pause' : 'pause again', pause(object, how, holders, record));
+  if ((isNewPause || enforces) && mayPause && record.written === how.value) {
+    return action(isNewPause ? 'pause' : 'pause again', pausing(how, record));
   }
   // CAPZ copies what is saved over any edit, so the edit is kept by saving it.
   if (isShared && textAt(object, SAVED_PATH) !== (textAt(object, how.path) ?? '')) {
-    return action('update the record', [...changes, save(object, how)]);
+    return action('update the record', [[save(object, how)], updated]);
   }
-  return action(hasNewHolders ? 'update the record' : 'label again', changes);
+  return upkeep();
+}
+
+function holdersAfter(
+  object: ReadObject,
+  present: readonly Holder[],
+  wanted: readonly Holder[],
+  ended: readonly Holder[],
+): { holders: Holder[]; hasNew: boolean; hasChanged: boolean } {
+  const keyOf = ({ policy, cause }: Holder): string => `${cause} ${policy}`;
+  const holders = new Map(present.map((each) => [keyOf(each), each]));
+  const endsAny = ended.filter((each) => holders.delete(keyOf(each))).length > 0;
+  // No hold starts on a terminating object, but one may pass from cause to cause.
+  const mayAdd = !isTerminating(object) || endsAny;
+  let hasNew = false;
+  for (const holder of wanted) {
+    const { reason: _, until, ...earlier } = holders.get(keyOf(holder)) ?? {};
+    // One window may close, and the next open, while the operator is down.
+    const isNew = !holders.has(keyOf(holder)) || (until !== undefined && until <= holder.since);
+    if (isNew && !mayAdd) continue;
+    holders.set(keyOf(holder), { ...earlier, ...holder });
+    hasNew ||= isNew;
+  }
+  return { holders: [...holders.values()], hasNew, hasChanged: hasNew || endsAny };
 }
 
 /** Whether a target with no record is still marked and paused, and CAPZ has no copy of its value. */
 function hasLostRecord(object: ReadObject, how: Switch): boolean {
-  const isMarked = entry(object.metadata.labels, HELD_LABEL) !== undefined;
-  return isMarked && isOn(object, how) && valueAt(object, SAVED_PATH) === undefined;
+  return hasHeldLabel(object) && isOn(object, how) && valueAt(object, SAVED_PATH) === undefined;
+}
+
+function labelAgain(object: ReadObject, record: PauseRecord): Action | undefined {
+  const isMarked = valueAt(object, LABEL) === 'true';
+  return isMarked ? undefined : { type: 'label again', changes: [[LABEL, 'true']], record };
 }
 
 export function applyAction(action: Action | undefined, draft: KubeObject): void {
   for (const [path, value] of action?.changes ?? []) setValueAt(draft, path, value);
 }
 
-const MARK: Change = [['metadata', 'labels', HELD_LABEL], 'true'];
+const LABEL = ['metadata', 'labels', HELD_LABEL];
 
-function without(holders: readonly Holder[], others: readonly Holder[]): Holder[] {
-  const keyOf = ({ policy, cause }: Holder): string => `${cause} ${policy}`;
-  const keys = new Set(others.map(keyOf));
-  return holders.filter((each) => !keys.has(keyOf(each)));
+function named(object: ReadObject): Pick<PauseRecord, 'version' | 'object'> {
+  return { version: RECORD_VERSION, object: objectId(object) };
 }
 
-function store(record: PauseRecord | undefined): Change[] {
+/** A copy of another object's record stays, since whoever made it would only make it again. */
+function store(object: ReadObject, record: PauseRecord | undefined): Change[] {
+  const [from, to] = [findRecord(object)?.key, recordKeyFor(object)];
   return [
-    [annotationPath(RECORD_ANNOTATION), record && JSON.stringify(record)],
-    record ? MARK : [MARK[0], undefined],
+    ...(from && from !== to ? [[annotationPath(from), undefined] as const] : []),
+    [annotationPath(to), record && JSON.stringify(record)],
+    [LABEL, record && 'true'],
   ];
+}
+
+/** Takes back an acknowledgement that came before the switch, so that the next is of this pause. */
+function withdraw(object: ReadObject, how: Switch): Change[] {
+  if (!how.undated || isOn(object, how) || how.awaited?.(object)) return [];
+  const path = ['status', 'conditions'];
+  const unknown = {
+    status: 'Unknown',
+    reason: 'PauseRequested',
+    message: 'A new pause is about to begin',
+  };
+  const conditions = listAt(object, path).map((each) =>
+    isRecord(each) && each.type === how.undated ? { ...each, ...unknown } : each,
+  );
+  return [[path, conditions]];
 }
 
 function save(object: ReadObject, { path }: Switch): Change {
   return [SAVED_PATH, textAt(object, path) ?? ''];
 }
 
-function pause(
-  object: ReadObject,
-  how: Switch,
-  holders: Holder[],
-  earlier?: PauseRecord,
-): Change[] {
+function pause(object: ReadObject, how: Switch, holders: Holder[], earlier?: PauseRecord): Step {
   const { path, value, mode } = how;
   const previous = valueAt(object, path) ?? undefined;
-  const base = { ...earlier, version: RECORD_VERSION, path, written: value } as const;
+  const base = { ...earlier, ...named(object), path, written: value };
 
   if (earlier ? earlier.protocol === 'capz' : capzOwnerOf(object, how)?.isClassic) {
     const saved = textAt(object, SAVED_PATH);
     const shared = { ...base, protocol: 'capz', holders } as const;
     // CAPZ came first, so what it saved is the earlier value.
     if (saved !== undefined && isOn(object, how)) {
-      return store({ ...shared, previous: saved || undefined });
+      return [[], { ...shared, previous: saved || undefined }];
     }
     // CAPZ's resume turns absent into empty, which is nobody's edit.
     const exact =
       earlier && previous === '' && earlier.previous === undefined ? undefined : previous;
-    return [[path, value], save(object, how), ...store({ ...shared, previous: exact })];
+    return [[[path, value], save(object, how)], { ...shared, previous: exact }];
   }
 
   const missing = path.findIndex((_, at) => !isRecord(valueAt(object, path.slice(0, at + 1))));
   const makesParent = path[0] === 'spec' && missing >= 0 && missing < path.length - 1;
   const created = makesParent ? missing + 1 : earlier?.created;
-  const record = store({ ...base, previous, created, holders });
-  if (isOn(object, how)) return record;
-  return [[path, mode === 'entry' ? [...listAt(object, path), value] : value], ...record];
+  const record = { ...base, previous, created, holders };
+  if (isOn(object, how)) return [[], record];
+  return [[[path, mode === 'entry' ? [...listAt(object, path), value] : value]], record];
 }
 
 function restore(object: ReadObject, { path, mode }: Switch, record: PauseRecord): Change[] {

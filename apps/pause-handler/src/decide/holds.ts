@@ -1,13 +1,14 @@
 // Which holds a policy wants on a target, and which it lets go of.
-import { isTerminating } from '@deckhands/kit';
 import { capzOwnerOf } from '../api/capz.ts';
-import { holdsOf, MANUAL, type Holder } from '../api/record.ts';
+import { isOwnCause, MANUAL, type Holder } from '../api/record.ts';
 import { sourceId } from '../api/source.ts';
 import type { Observed } from '../observe/index.ts';
 import { isUnknown, type ObservedSource } from '../observe/sources.ts';
-import type { Target } from '../observe/targets.ts';
+import { holdsOn, type Target } from '../observe/targets.ts';
+import type { Timetable } from './timetable.ts';
 
 export interface Pauses {
+  readonly timetable: Timetable;
   /** Why, by cause. */
   readonly causes: ReadonlyMap<string, string>;
   /** When each began, by cause. */
@@ -28,46 +29,60 @@ export interface Holds {
 }
 
 /** Why a policy asks for a pause, by cause. Empty if it does not. */
-export function causesOf({ policy, sources }: Observed): Map<string, string> {
-  if (isTerminating(policy)) return new Map();
+export function causesOf({ sources }: Observed, { ends }: Timetable): Map<string, string> {
   const paused = sources.filter(({ state }) => state === 'Paused');
   const causes = new Map(paused.map(({ id, why }) => [id, why]));
-  return policy.spec.paused ? causes.set(MANUAL, 'The policy has spec.paused') : causes;
+  for (const [cause, end] of ends) {
+    const why = cause === MANUAL ? 'The policy has spec.paused' : 'A window is open';
+    causes.set(cause, end ? `${why} until ${end}` : why);
+  }
+  return causes;
 }
 
-export function decideHolds(observed: Observed, { causes, starts }: Pauses, target: Target): Holds {
-  const { policy, id, sources, holdSources, capzOwners } = observed;
-  const { source: followed, paused } = policy.spec;
+export function decideHolds(
+  observed: Observed,
+  { causes, starts, timetable }: Pauses,
+  target: Target,
+): Holds {
+  const { policy, id, sources, holdSources, capzOwners, obstacles, missingSources } = observed;
+  const { source: followed, reason } = policy.spec;
   const { object, kind, chosenFor } = target;
-  const present = holdsOf(object, id);
+  const present = holdsOn(target, id);
   const capz = capzOwnerOf(object, kind.how);
   const owner = capz && capzOwners.get(sourceId(capz.ref));
 
   const asked = new Set(
     [...chosenFor].flatMap((each) => (each?.state === 'Paused' ? each.id : [])),
   );
-  if (paused && chosenFor.size > 0) asked.add(MANUAL);
+  if (chosenFor.size > 0) for (const cause of timetable.ends.keys()) asked.add(cause);
   // CAPZ undoes a hold that starts before its own pause. Under server-side apply, a skip of ours
   // would outlive its resume.
   const mayHold = !capz || owner?.isStopped === true;
   const wanted = [...asked].flatMap((cause) => {
-    const since = starts.get(cause);
-    return since && mayHold ? [{ policy: id, cause, since }] : [];
+    const [since, until] = [starts.get(cause), timetable.ends.get(cause)];
+    if (!since || !mayHold || obstacles.has(object.metadata.uid)) return [];
+    return [{ policy: id, cause, since, ...(until && { until }), ...(reason && { reason }) }];
   });
 
+  // A hold would only keep the namespace that took its source along from being deleted.
+  const isInDoubt = (source: ObservedSource): boolean =>
+    isUnknown(source) &&
+    !(
+      missingSources.withNamespace.has(source.id) && source.namespace === object.metadata.namespace
+    );
   const unknownSourceOf = ({ cause }: Holder): ObservedSource[] => {
     const source = holdSources.get(cause);
-    return source && isUnknown(source) ? [source] : [];
+    return source && isInDoubt(source) ? [source] : [];
   };
   const staysForSource = (hold: Holder): boolean =>
-    (followed?.name !== undefined && sources.some(isUnknown)) ||
+    (followed?.name !== undefined && sources.some(isInDoubt)) ||
     unknownSourceOf(hold).length > 0 ||
-    (hold.cause === MANUAL && [...chosenFor].some((each) => each && isUnknown(each)));
+    (isOwnCause(hold.cause) && [...chosenFor].some((each) => each && isInDoubt(each)));
   // It is not known what the policy chooses, so any pause that lasts might want it.
   const staysForKind = ({ cause }: Holder): boolean =>
     kind.problem !== undefined &&
-    (followed?.selector && cause !== MANUAL
-      ? causes.has(cause) || causes.has(MANUAL)
+    (followed?.selector && !isOwnCause(cause)
+      ? causes.has(cause) || timetable.ends.size > 0
       : causes.size > 0);
   // CAPZ does not notice a hold that ends before its own pause.
   const staysForOwner = ({ cause }: Holder): boolean =>

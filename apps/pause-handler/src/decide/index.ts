@@ -1,17 +1,17 @@
+import { isTerminating } from '@deckhands/kit';
 import type { ReadObject } from '../api/object.ts';
 import { holdsOf } from '../api/record.ts';
 import type { Observed } from '../observe/index.ts';
 import type { Target } from '../observe/targets.ts';
-import { asserts, nextAction, type Action } from './action.ts';
+import { asserts, nextAction, type Action, type Wish } from './action.ts';
 import { causesOf, decideHolds, type Holds, type Pauses } from './holds.ts';
 import { decideKinds, type KindsDecision } from './kinds.ts';
 import { decideMove, type Move } from './move.ts';
 import { startsOf } from './starts.ts';
+import { timetableOf } from './timetable.ts';
 
 /** What a policy makes of one target. */
-export interface TargetDecision extends Target, Holds {
-  /** Whether to pause it again if someone has resumed it. */
-  readonly enforces: boolean;
+export interface TargetDecision extends Target, Holds, Omit<Wish, 'backup'> {
   readonly isBackingOff: boolean;
   /** The write that it needs, as it was read. */
   readonly action?: Action | undefined;
@@ -26,23 +26,25 @@ export interface Decision extends Pauses {
   readonly move: Move | undefined;
 }
 
-/** `now` goes into records. Backoffs run on `monotonicNow`, which no step of the clock moves. */
+/** `now` opens windows and goes into records. Backoffs run on `monotonicNow`, which no step of the clock moves. */
 export function decide(observed: Observed, now: Date, monotonicNow: number): Decision {
   const { policy, id, memory } = observed;
-  const causes = causesOf(observed);
+  const timetable = timetableOf(isTerminating(policy) ? { paused: false } : policy.spec, +now);
+  const causes = causesOf(observed, timetable);
   const present = observed.targets.flatMap(({ object }) => holdsOf(object, id));
-  const starts = startsOf(present, causes.keys(), memory.starts, policy.status?.pausedSince, now);
+  const starts = startsOf(present, causes.keys(), memory.starts, policy.status, now);
 
   const targets = observed.targets.map((target) => {
-    const holds = decideHolds(observed, { causes, starts }, target);
+    const holds = decideHolds(observed, { causes, starts, timetable }, target);
     const until = memory.backoffs.get(target.object.metadata.uid)?.until ?? 0;
     const isBackingOff = holds.isAsked && until > monotonicNow;
     const enforces = policy.spec.onOverride === 'Enforce' && !isBackingOff;
-    const wanted = { ...target, ...holds, enforces, isBackingOff };
+    const mayWithdraw = observed.rights.withdrawable.has(target.kind);
+    const wanted = { ...target, ...holds, enforces, mayWithdraw, isBackingOff };
     return { ...wanted, action: actionFor(wanted, target.object) };
   });
   const kinds = decideKinds(observed, targets);
-  return { observed, causes, starts, targets, kinds, move: decideMove(observed) };
+  return { observed, timetable, causes, starts, targets, kinds, move: decideMove(observed) };
 }
 
 /** The write that carries out a decision on this state of its target, if it needs one. */

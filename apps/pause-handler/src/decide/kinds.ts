@@ -1,11 +1,11 @@
 // Which kinds a policy keeps on its record, so that it finds its holds after its spec has changed.
 import { isTerminating } from '@deckhands/kit';
-import { holdsOf } from '../api/record.ts';
+import { recordOf } from '../api/record.ts';
 import { touchedKinds } from '../api/touched-kinds.ts';
 import type { Observed } from '../observe/index.ts';
 import type { TargetKind } from '../observe/kinds.ts';
 import type { ObservedSource } from '../observe/sources.ts';
-import type { Target } from '../observe/targets.ts';
+import { holdsOn, recordFor, type Target } from '../observe/targets.ts';
 import type { Holds } from './holds.ts';
 
 /** A kind that the policy no longer names, and has nothing to restore in. */
@@ -31,7 +31,7 @@ export function decideKinds(
   const finished: FinishedKind[] = [];
   for (const kind of kinds) {
     const ofKind = targets.filter((target) => target.kind === kind);
-    const holds = kind.held.flatMap((object) => holdsOf(object, id));
+    const holds = ofKind.flatMap((target) => holdsOn(target, id));
     const isInUse = holds.length > 0 || ofKind.some(({ wanted }) => wanted.length > 0);
     if (!isInUse && !recorded.includes(kind.name)) continue;
     const isNamed = kind.rules.length > 0 && !isDeleted;
@@ -43,7 +43,10 @@ export function decideKinds(
     const vanished = ofKind
       .flatMap(({ unknownSources }) => unknownSources)
       .filter(({ state }) => isDeleted && state === 'NotFound');
-    if (isNamed || isUnread || holds.length > vanished.length) continue;
+    // The other holders of a target with no record may all be letting go at this moment too.
+    const isWatching =
+      !isDeleted && ofKind.some((each) => !recordOf(each.object) && recordFor(each));
+    if (isNamed || isUnread || isWatching || holds.length > vanished.length) continue;
     finished.push({ ...kind, vanished });
   }
   return { touched, finished };

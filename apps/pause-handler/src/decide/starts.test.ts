@@ -8,7 +8,13 @@ function newProcess(reported) {
   let remembered;
   return (today, causes, heldSince = []) => {
     const holds = heldSince.map((number) => ({ cause: 'held', since: day(number) }));
-    remembered = startsOf(holds, causes, remembered, reported, new Date(day(today)));
+    remembered = startsOf(
+      holds,
+      causes,
+      remembered,
+      { pausedSince: reported },
+      new Date(day(today)),
+    );
     return Object.fromEntries(remembered);
   };
 }
@@ -23,4 +29,12 @@ test('a pause with no targets keeps its age over a restart, until it ends', () =
   expect(run(3, ['empty', 'new'])).toEqual({ empty: day(1), new: day(3) });
   run(4, []);
   expect(run(5, ['empty'])).toEqual({ empty: day(5) });
+});
+
+test('a window that opened during downtime is not as old as the one before it', () => {
+  const holds = [{ cause: 'window', since: day(1), until: day(2) }];
+  const status = { pausedSince: day(1), nextEnd: day(2) };
+  expect(startsOf(holds, ['window'], undefined, status, new Date(day(8))).get('window')).toBe(
+    day(8),
+  );
 });

@@ -3,7 +3,6 @@ import {
   compileSelector,
   entry,
   identityView,
-  index,
   kindOf,
   Unavailable,
   WATCHED,
@@ -11,12 +10,13 @@ import {
   type Query,
   type Reads,
 } from '@deckhands/kit';
-import { jsonEqual, kindText } from '@deckhands/kit/internal';
+import { ensure, jsonEqual } from '@deckhands/kit/internal';
 import { Cluster, CLUSTER_NAME_LABEL } from '@deckhands/kit/kinds';
 import { CONTROL_PLANE_KINDS } from '../api/capz.ts';
 import { isMoved, type ReadObject } from '../api/object.ts';
-import { policyId, type Policy } from '../api/policy.ts';
-import { HELD_LABEL, holdsOf } from '../api/record.ts';
+import type { Policy } from '../api/policy.ts';
+import { HELD_LABEL } from '../api/record.ts';
+import { sourceId, type SourceRef } from '../api/source.ts';
 import { deliverersOf, isAmong } from './self-lock.ts';
 import type { ObservedSource, Scope } from './sources.ts';
 
@@ -54,18 +54,48 @@ export function reachOf({ metadata }: Policy): Query['namespace'] {
   return metadata.namespace ?? WATCHED;
 }
 
-export function heldBy(reads: Reads, policy: Policy, kind: Kind): ReadObject[] {
-  const namespace = reachOf(policy);
-  const held = reads.lookup(index(kind, termsOf), `holder ${policyId(policy)}`, { namespace });
-  return held.filter((object) => !isMoved(object));
+/** The narrowest list that covers all that a rule may choose, or `undefined` if that is nothing. */
+export function queryOf(scope: Scope, rule: Rule, isNamespaced: boolean): Query | undefined {
+  const { policy, sources } = scope;
+  const namespace = namespacesOf(scope, isNamespaced);
+  const { names, selector = {} } = rule;
+  if (isSharedBySources(scope, rule)) return { namespace, names, selector: rule.selector };
+  if (rule.ownedBySource) {
+    const beside = [...new Set(sources.flatMap((source) => source.namespace ?? []))];
+    return isNamespaced ? { namespace: beside } : undefined;
+  }
+  if (policy.spec.source?.selector) {
+    const ofAny = { key: CLUSTER_NAME_LABEL, operator: 'Exists' } as const;
+    const matchExpressions = [...(selector.matchExpressions ?? []), ofAny];
+    return { namespace, selector: { ...selector, matchExpressions } };
+  }
+  const name = sources[0]?.clusterName;
+  // No object can have a longer name as a label.
+  if (!name || name.length > 63) return undefined;
+  return { namespace, selector: { matchLabels: { [CLUSTER_NAME_LABEL]: name } } };
 }
 
-/** Applies one kind's rules. `undefined` if they choose more than `limit`. */
+export function namespacesOf(
+  { namespaces }: Scope,
+  isNamespaced: boolean,
+): readonly string[] | undefined {
+  if (!isNamespaced) return undefined;
+  if (namespaces instanceof Unavailable) throw namespaces;
+  return namespaces;
+}
+
+/** Whether a rule chooses the same objects whatever the source. */
+function isSharedBySources({ policy }: Scope, { names, selector }: Rule): boolean {
+  return names !== undefined || (selector !== undefined && !policy.spec.source?.selector);
+}
+
+/** Applies one kind's rules to its `candidates`. `undefined` if they choose more than `limit`. */
 export function choose(
   reads: Reads,
   scope: Scope,
   rules: readonly Rule[],
   kind: Kind,
+  candidates: readonly ReadObject[],
   limit = MAX_TARGETS,
 ): Chosen | undefined {
   const { policy, sources } = scope;
@@ -73,7 +103,7 @@ export function choose(
   const missing = new Set<string>();
   const ownDeliverers = deliverersOf(policy);
   const choosers = policy.spec.source ? sources : [undefined];
-  const chooserFor = choosing(reads, scope, kind);
+  const chooserFor = choosing(reads, scope, kind, candidates);
 
   for (const rule of rules) {
     const chosenFor = chooserFor(rule);
@@ -97,36 +127,30 @@ export function choose(
 /** Returns a function from a rule, and then a source, to the objects that are chosen. */
 function choosing(
   reads: Reads,
-  { policy, namespaces: chosenNamespaces }: Scope,
+  scope: Scope,
   kind: Kind,
+  candidates: readonly ReadObject[],
 ): (rule: Rule) => (source: ObservedSource | undefined) => ReadObject[] {
-  const isNamespaced = reads.resource(kind).namespaced;
-  const namespaces = isNamespaced ? chosenNamespaces : undefined;
-  if (namespaces instanceof Unavailable) throw namespaces;
-  const byTerm = index(kind, termsOf);
+  const namespaces = namespacesOf(scope, reads.resource(kind).namespaced);
   const allowed = namespaces && new Set<string | undefined>(namespaces);
-  // Asking each namespace about each term would take a fleet of 1,000 a million lookups.
-  const lookup = (term: string): ReadObject[] =>
-    reads
-      .lookup(byTerm, term, { namespace: reads.namespaces && namespaces })
-      .filter(({ metadata }) => allowed?.has(metadata.namespace) ?? true);
+  const isAllowed = ({ metadata }: ReadObject): boolean => allowed?.has(metadata.namespace) ?? true;
+  const byTerm = new Map<string, ReadObject[]>();
+  for (const object of candidates) {
+    for (const term of termsOf(object)) ensure(byTerm, term, () => []).push(object);
+  }
+  const lookup = (term: string): ReadObject[] => byTerm.get(term)?.filter(isAllowed) ?? [];
 
-  return ({ names, selector, ownedBySource, isImplied }) => {
-    if (names || (selector && !policy.spec.source?.selector)) {
+  return (rule) => {
+    const { matches } = compileSelector(rule.selector);
+    if (isSharedBySources(scope, rule)) {
       const chosen =
-        names?.flatMap((name) => lookup(`name ${name}`)) ??
-        reads.list(kind, { namespace: namespaces, selector });
+        rule.names?.flatMap((name) => lookup(`name ${name}`)) ??
+        candidates.filter((object) => isAllowed(object) && matches(object.metadata.labels));
       return () => chosen;
     }
-    if (ownedBySource) {
-      const relation = isImplied ? 'controller' : 'owner';
-      return (source) => {
-        if (!source?.namespace || !isNamespaced) return [];
-        const term = `${relation} ${kindText(source.kind)}/${source.name}`;
-        return reads.lookup(byTerm, term, { namespace: source.namespace });
-      };
+    if (rule.ownedBySource) {
+      return (source) => (source && byTerm.get(ownerTerm(rule, source))) ?? [];
     }
-    const { matches } = compileSelector(selector);
     return (source) => {
       const name = source?.clusterName;
       if (!source || !name) return [];
@@ -151,17 +175,22 @@ export function choosesAlike(a: ReadObject, b: ReadObject | undefined): boolean 
   return b !== undefined && jsonEqual(basis(a), basis(b));
 }
 
-function termsOf(object: ReadObject): string[] {
-  const { name, labels, ownerReferences = [] } = object.metadata;
+/** The term under which {@link termsOf} files what a source owns. */
+export function ownerTerm({ isImplied }: Pick<Rule, 'isImplied'>, source: SourceRef): string {
+  return `${isImplied ? 'controller' : 'owner'} ${sourceId(source)}`;
+}
+
+export function termsOf(object: ReadObject): string[] {
+  const { name, namespace, labels, ownerReferences = [] } = object.metadata;
   const cluster = entry(labels, CLUSTER_NAME_LABEL);
   return [
     `name ${name}`,
     ...(cluster ? [`cluster ${cluster}`] : []),
     // By name, because a move gives every object a new uid.
     ...ownerReferences.flatMap((owner) => {
-      const id = `${kindText(kindOf(owner))}/${owner.name}`;
-      return owner.controller ? [`owner ${id}`, `controller ${id}`] : [`owner ${id}`];
+      const source = { kind: kindOf(owner), namespace, name: owner.name };
+      const asOwner = ownerTerm({}, source);
+      return owner.controller ? [asOwner, ownerTerm({ isImplied: true }, source)] : [asOwner];
     }),
-    ...holdsOf(object).map(({ policy }) => `holder ${policy}`),
   ];
 }

@@ -1,6 +1,5 @@
 // Whether, and in which version, a policy can read a kind.
 import {
-  entry,
   isNotInstalled,
   listAt,
   textAt,
@@ -8,16 +7,18 @@ import {
   valueAt,
   view,
   withRuleToAdd,
+  type Key,
   type Kind,
   type Problem,
   type Reads,
 } from '@deckhands/kit';
 import { CustomResourceDefinition } from '@deckhands/kit/kinds';
 import { parseKindText, type ReadObject } from '../api/object.ts';
-import { CLUSTERCTL_LABEL, type Policy } from '../api/policy.ts';
-import { ASO, switchFor, type Switch } from '../api/switches.ts';
+import type { Policy } from '../api/policy.ts';
+import { ASO, switchFor, type Switch, type Traits } from '../api/switches.ts';
 import { touchedKinds } from '../api/touched-kinds.ts';
-import { heldBy, type Rule } from './choose.ts';
+import { heldBy } from './candidates.ts';
+import type { Rule } from './choose.ts';
 
 /** A kind that a policy names or has touched. */
 export interface TargetKind {
@@ -36,6 +37,11 @@ const NO_SWITCH: Problem = {
   reason: 'UnknownSwitch',
   message: 'This kind has no switch. An administrator can add one',
 };
+const NOT_OBEYED: Problem = {
+  reason: 'UnknownSwitch',
+  message:
+    'This kind ignores the switch that others in its domain obey. If it has one, an administrator can add it',
+};
 const CLUSTER_SCOPED: Problem = {
   reason: 'ClusterScoped',
   message: 'Only a ClusterPausePolicy reaches this kind',
@@ -48,20 +54,28 @@ export function observeKind(
   name: string,
   rules: readonly Rule[],
   switches: readonly Switch[],
+  backedUp: readonly Key[],
 ): TargetKind {
   const anyVersion = parseKindText(name);
-  const how = switchFor(switches, anyVersion);
-  const base = { name, how, rules, held: [] };
-  if (!how && !touchedKinds(policy).includes(name)) return { ...base, problem: NO_SWITCH };
+  const base = { name, how: switchFor(switches, anyVersion), rules, held: [] };
+  const isTouched = touchedKinds(policy).includes(name);
+  if (!base.how && !isTouched && !mayHaveDefinition(anyVersion))
+    return { ...base, problem: NO_SWITCH };
 
   const search = (named: Kind): TargetKind => {
-    const isOutOfReach = !reads.resource(named).namespaced && policy.metadata.namespace;
-    if (isOutOfReach) return { ...base, problem: CLUSTER_SCOPED };
+    const { namespaced } = reads.resource(named);
+    const isSure = base.how && !base.how.isObeyedBy;
+    const definition = isSure ? undefined : readDefinition(reads, named);
+    const how = switchFor(switches, named, definition);
+    const isObeyed = !how?.isObeyedBy || (definition && how.isObeyedBy(named, definition));
+    const problem = how ? (isObeyed ? undefined : NOT_OBEYED) : NO_SWITCH;
+    if (problem && !isTouched) return { ...base, problem };
+    if (!namespaced && policy.metadata.namespace) return { ...base, problem: CLUSTER_SCOPED };
     // ASO's versions differ in their fields, so a patch through any other one may lose some.
-    const stored = how === ASO ? readDefinition(reads, named)?.storageVersion : undefined;
+    const stored = how === ASO ? definition?.storageVersion : undefined;
     const kind = { ...named, version: stored ?? named.version };
-    const problem = !how && rules.length > 0 ? NO_SWITCH : undefined;
-    return { ...base, searched: kind, held: heldBy(reads, policy, kind), problem };
+    const held = heldBy(reads, policy, kind, backedUp);
+    return { ...base, how, searched: kind, held, problem: rules.length > 0 ? problem : undefined };
   };
 
   const found = reads.attempt(() => search(rules[0]?.kind ?? anyVersion));
@@ -79,25 +93,32 @@ export function kindProblem({ reason, message, cause }: Unavailable): Problem {
   return { reason, message: withRuleToAdd(cause, ['get', 'list', 'watch', 'patch']) };
 }
 
-interface Definition {
+export interface Definition extends Traits {
   /** The version in which objects are stored, if it is served. */
   readonly storageVersion: string | undefined;
-  readonly isMovable: boolean;
 }
 
 /** The view of a CRD. */
 export function definitionOf(crd: ReadObject): Definition {
-  const stored = listAt(crd, ['spec', 'versions']).find(
+  const versions = listAt(crd, ['spec', 'versions']);
+  const stored = versions.find(
     (version) => valueAt(version, ['storage']) === true && valueAt(version, ['served']) === true,
   );
   return {
     storageVersion: textAt(stored, ['name']),
-    isMovable: entry(crd.metadata.labels, CLUSTERCTL_LABEL) !== undefined,
+    versions: versions.flatMap((version) => textAt(version, ['name']) ?? []),
+    categories: listAt(crd, ['spec', 'names', 'categories']).map(String),
+    labels: crd.metadata.labels,
   };
+}
+
+function mayHaveDefinition({ group }: Kind): boolean {
+  return group.includes('.');
 }
 
 /** A kind's CRD, or `undefined` for a built-in kind. It watches that one CRD alone. */
 export function readDefinition(reads: Reads, kind: Kind): Definition | undefined {
+  if (!mayHaveDefinition(kind)) return undefined;
   const name = `${reads.resource(kind).plural}.${kind.group}`;
   return reads.get(view(CustomResourceDefinition, definitionOf, { name }), name);
 }

@@ -27,12 +27,28 @@ const held = (value, previous, cause = 'spec.paused') => ({
     holders: [{ policy: 'a', cause, since: '2026-01-01T00:00:00Z' }],
   }),
 });
+const heldCluster = (cause) =>
+  cluster(true, {
+    [RECORD_ANNOTATION]: JSON.stringify({
+      version: 1,
+      path: ['spec', 'paused'],
+      written: true,
+      holders: [{ policy: 'a', cause, since: '2026-01-01T00:00:00Z' }],
+    }),
+  });
 const damaged = { [PAUSED]: 'true', [RECORD_ANNOTATION]: '{' };
 const forbidden = new Unavailable('Forbidden', 'no');
 
 test.for([
   ['a paused Cluster', 'Paused', pool(), cluster(true)],
   ['a running Cluster', 'Running', pool(), cluster()],
+  ['a Cluster that a window holds', 'Paused', pool(), heldCluster('spec.windows')],
+  [
+    'a Cluster that is held for a source',
+    'Running',
+    pool(),
+    heldCluster('Cluster.cluster.x-k8s.io/n/a'),
+  ],
   ['our annotation', 'Running', pool(held('true')), cluster()],
   ['an annotation from before our hold', 'Paused', pool(held('true', 'true')), cluster()],
   ['an annotation written over ours', 'Paused', pool(held('mine')), cluster()],
@@ -69,7 +85,11 @@ test("any source's id is accepted in a record, and leads back to it", () => {
   fc.assert(
     fc.property(fc.record({ kind, namespace: label, name: below('a') }), (source) => {
       const { id } = judge(source, undefined, undefined);
-      const [holder] = holdsOf({ metadata: { annotations: held('true', undefined, id) } });
+      const [holder] = holdsOf({
+        apiVersion: 'a.b/v1',
+        kind: 'Thing',
+        metadata: { annotations: held('true', undefined, id) },
+      });
       expect(parseSourceId(holder.cause)).toEqual(source);
     }),
   );

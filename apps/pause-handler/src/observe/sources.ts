@@ -1,10 +1,12 @@
 // Whether a source is paused, and which sources a policy follows.
 import {
   chosenNamespaces,
-  entry,
   identityView,
   isNotInstalled,
+  isTerminating,
   kindOf,
+  mapEach,
+  NamespaceNames,
   textAt,
   Unavailable,
   valueAt,
@@ -15,12 +17,13 @@ import {
   type Query,
   type Reader,
 } from '@deckhands/kit';
-import { ensure, keyText, kindText } from '@deckhands/kit/internal';
-import { Cluster, clusterNameOf, PAUSED_ANNOTATION } from '@deckhands/kit/kinds';
+import { ensure, jsonEqual, keyText, kindText } from '@deckhands/kit/internal';
+import { Cluster, clusterNameOf } from '@deckhands/kit/kinds';
 import { isMoved, type ReadObject } from '../api/object.ts';
 import type { Policy } from '../api/policy.ts';
-import { RECORD_ANNOTATION, recordOf } from '../api/record.ts';
+import { isOwnCause, RECORD_ANNOTATION, recordOf } from '../api/record.ts';
 import { isCluster, sourceId, sourceKind, type SourceRef } from '../api/source.ts';
+import { CLUSTER, CLUSTER_API, isOn, isSetByUs, pausesWith, type Switch } from '../api/switches.ts';
 import { deliverersOf } from './self-lock.ts';
 
 /** A policy, and what its entries choose for. */
@@ -37,18 +40,20 @@ export interface ObservedSource extends SourceRef {
   readonly id: string;
   readonly state: 'Paused' | 'Running' | 'NotFound' | 'Unreadable';
   readonly why: string;
-  /** Whether its own controller stands still, which an annotation of ours also brings about. */
+  /** Whether its own controller stands still, which a hold of ours also brings about. */
   readonly isStopped: boolean;
   readonly clusterName: string | undefined;
   readonly cluster: Identity | undefined;
-  /** The Flux objects that deliver it or its Cluster. */
+  /** The Flux and Argo CD objects that deliver it or its Cluster. */
   readonly deliverers: readonly string[];
 }
 
+/** Whose pause it is. One of ours does not count, or it would keep itself going. */
+type Pauser = 'none' | 'ours' | 'theirs' | 'unknown';
+
 interface Facts {
-  readonly specPaused: boolean;
-  /** Who wrote its paused annotation. It is unknown if its record cannot be opened. */
-  readonly annotation: 'none' | 'ours' | 'theirs' | 'unknown';
+  readonly specPaused: Pauser;
+  readonly annotation: Pauser;
   readonly isMoving: boolean;
   readonly clusterName: string | undefined;
   readonly deliverers: readonly string[];
@@ -63,8 +68,8 @@ export function factsOf(object: ReadObject): Facts {
   const paused = isCluster(kindOf(object)) && (valueAt(object, ['spec', 'paused']) ?? false);
   if (typeof paused !== 'boolean') throw new Error('spec.paused is neither true nor false');
   return {
-    specPaused: paused,
-    annotation: annotationOf(object),
+    specPaused: paused ? pauserOf(object, CLUSTER) : 'none',
+    annotation: pauserOf(object, CLUSTER_API),
     isMoving: isMoved(object),
     clusterName: isCluster(kindOf(object))
       ? name
@@ -73,16 +78,18 @@ export function factsOf(object: ReadObject): Facts {
   };
 }
 
-function annotationOf(object: ReadObject): Facts['annotation'] {
-  const value = entry(object.metadata.annotations, PAUSED_ANNOTATION);
-  if (value === undefined) return 'none';
+function pauserOf(object: ReadObject, how: Switch): Pauser {
+  if (!isOn(object, how)) return 'none';
   const record = recordOf(object);
   if (record instanceof Error) return 'unknown';
+  if (!record) return isSetByUs(object, how) ? 'ours' : 'theirs';
   const isOurs =
-    record?.path.at(-1) === PAUSED_ANNOTATION &&
-    record.previous === undefined &&
-    record.written === value;
-  return isOurs ? 'ours' : 'theirs';
+    jsonEqual(record.path, how.path) &&
+    !pausesWith(how, record.previous) &&
+    record.written === valueAt(object, how.path);
+  // A manual or timed hold on a Cluster ends by itself, so others can safely follow it.
+  const leads = how === CLUSTER && record.holders.some(({ cause }) => isOwnCause(cause));
+  return isOurs && !leads ? 'ours' : 'theirs';
 }
 
 /** Judges a source from what was read of it and of its Cluster. */
@@ -95,7 +102,9 @@ export function judge(ref: SourceRef, own: Answer, ofCluster: Answer): ObservedS
     id: sourceId(ref),
     state,
     why,
-    isStopped: state === 'Paused' || (state === 'Running' && object?.annotation === 'ours'),
+    isStopped:
+      state === 'Paused' ||
+      (state === 'Running' && (object?.annotation === 'ours' || cluster?.specPaused === 'ours')),
     clusterName: isCluster(ref.kind) ? ref.name : object?.clusterName,
     cluster,
     deliverers: [...(object?.deliverers ?? []), ...(cluster?.deliverers ?? [])],
@@ -110,10 +119,10 @@ export function judge(ref: SourceRef, own: Answer, ofCluster: Answer): ObservedS
   // A move wipes an object's annotations just before it deletes it, which is not a resume.
   if (object.isMoving || cluster?.isMoving) return found('NotFound', `${name} has been moved`);
   const clusterName = `Cluster ${keyText({ ...ref, name: object.clusterName ?? '' })}`;
-  if (cluster?.specPaused) return found('Paused', `${clusterName} has spec.paused`);
+  if (cluster?.specPaused === 'theirs') return found('Paused', `${clusterName} has spec.paused`);
   if (object.annotation === 'theirs') return found('Paused', `${name} has the paused annotation`);
-  if (object.annotation === 'unknown') {
-    const why = `${name} has the paused annotation, and its ${RECORD_ANNOTATION} cannot be opened to say whose`;
+  if (object.annotation === 'unknown' || cluster?.specPaused === 'unknown') {
+    const why = `${object.annotation === 'unknown' ? name : clusterName} is paused, and its ${RECORD_ANNOTATION} cannot be opened to say whose`;
     return found('Unreadable', why);
   }
   if (cluster) return found('Running', `${name} is not paused`);
@@ -170,4 +179,30 @@ export async function followedBy(
   const fleet = await reader.list(identityView(kind), query);
   const refs = fleet.map(({ metadata: { namespace, name } }) => ({ kind, namespace, name }));
   return { namespaces, refs };
+}
+
+/** The ids of missing sources, by how they went. One that is in neither could not be judged. */
+export interface MissingSources {
+  /** Their namespace was being deleted when they were first missed. */
+  readonly withNamespace: ReadonlySet<string>;
+  /** They went by themselves, as in a move, and a later deletion of the namespace changes nothing. */
+  readonly alone: readonly string[];
+}
+
+export async function missingSources(
+  { live }: Reader,
+  { status }: Policy,
+  sources: Iterable<ObservedSource>,
+): Promise<MissingSources> {
+  const known = new Set(status?.missingSources);
+  const [withNamespace, alone] = [new Set<string>(), new Set<string>()];
+  const missing = [...sources].filter(({ state }) => state === 'NotFound');
+  await mapEach(missing, async ({ id, namespace }) => {
+    if (known.has(id) || !namespace) return void alone.add(id);
+    // Live, since the cache may hear of the source's deletion before the namespace's.
+    const found = await live.attempt(() => live.get(NamespaceNames, { name: namespace }));
+    if (found instanceof Unavailable) return;
+    (found && isTerminating(found) ? withNamespace : alone).add(id);
+  });
+  return { withNamespace, alone: [...alone].toSorted() };
 }

@@ -6,6 +6,7 @@ const nothing = {
   attempt: (read) => read(),
   resource: () => ({ namespaced: true }),
   lookup: () => [],
+  list: () => [],
 };
 const policy = {
   kind: 'PausePolicy',

@@ -1,19 +1,29 @@
 // Finds what a policy chooses, and what it still holds.
-import { isTerminating, kindOf, Unavailable, type Reads } from '@deckhands/kit';
-import { ensure, kindText } from '@deckhands/kit/internal';
-import type { ReadObject } from '../api/object.ts';
-import { CLUSTERCTL_LABEL, type StatusProblem } from '../api/policy.ts';
-import { isClusterApi } from '../api/source.ts';
-import type { Switch } from '../api/switches.ts';
+import { isTerminating, Unavailable, type Key, type Reads } from '@deckhands/kit';
+import { ensure, kindText, parseKey } from '@deckhands/kit/internal';
+import { backupsIn, pooledBackups, standIn, type ReadPolicy } from '../api/backups.ts';
+import { objectId, type ReadObject } from '../api/object.ts';
+import {
+  ClusterPausePolicy,
+  PausePolicy,
+  policyId,
+  type Policy,
+  type StatusProblem,
+} from '../api/policy.ts';
+import { holdsIn, recordOf, type Holder, type PauseRecord } from '../api/record.ts';
+import { isOn, isSetByUs, type Switch } from '../api/switches.ts';
 import { touchedKinds } from '../api/touched-kinds.ts';
-import { choose, MAX_TARGETS, rulesOf, type Chosen, type Rule } from './choose.ts';
-import { kindProblem, observeKind, readDefinition, type TargetKind } from './kinds.ts';
+import { candidatesOf } from './candidates.ts';
+import { choose, MAX_TARGETS, reachOf, rulesOf, type Chosen, type Rule } from './choose.ts';
+import { kindProblem, observeKind, type TargetKind } from './kinds.ts';
 import type { ObservedSource, Scope } from './sources.ts';
 
 /** An object that a policy chooses or holds. */
 export interface Target {
   readonly object: ReadObject;
   readonly kind: TargetKind;
+  /** What policies have kept of its record. */
+  readonly backup: PauseRecord | undefined;
   /** The sources that it is chosen for. `undefined` stands in for a policy that has none. */
   readonly chosenFor: Set<ObservedSource | undefined>;
   /** The sources for which it was passed over, because it delivers them or the policy. */
@@ -25,6 +35,17 @@ export interface Selection {
   readonly targets: readonly Target[];
   /** Entries of `names` that matched nothing. */
   readonly missing: readonly StatusProblem[];
+}
+
+/** A target's record, or the backup that stands in for it. */
+export function recordFor({ object, kind, backup }: Target): PauseRecord | undefined {
+  const record = recordOf(object) ?? standIn(object, kind.how, backup);
+  return record instanceof Error ? undefined : record;
+}
+
+/** A policy's holds on a target. */
+export function holdsOn(target: Target, policy: string): Holder[] {
+  return holdsIn(recordFor(target), policy);
 }
 
 const MAX_SOURCES = 5000;
@@ -40,22 +61,24 @@ export function findTargets(reads: Reads, scope: Scope, switches: readonly Switc
   const targets = new Map<string, Target>();
   const missing: StatusProblem[] = [];
   let room = MAX_TARGETS;
+  const backupOf = backupFinder(reads, policy);
 
   const kinds = [...rulesByKind].map(([name, rules]) => {
-    const found = observeKind(reads, policy, name, rules, switches);
+    const found = observeKind(reads, policy, name, rules, switches, backedUpIn(policy, name));
     const { problem, choices = [], missing: names = [] } = chooseIn(reads, scope, found, room);
     const kind = { ...found, problem };
     const targetFor = (object: ReadObject): Target =>
       ensure(targets, object.metadata.uid, () => ({
         object,
         kind,
+        backup: backupOf(object, kind.how),
         chosenFor: new Set(),
         selfLocks: new Set(),
       }));
-    kind.held.forEach(targetFor);
     for (const { object, source, isSelfLock } of choices) {
       targetFor(object)[isSelfLock ? 'selfLocks' : 'chosenFor'].add(source);
     }
+    kind.held.forEach(targetFor);
     for (const object of names) missing.push({ object, ...NOT_FOUND });
     room -= choices.length;
     return kind;
@@ -67,7 +90,7 @@ export function findTargets(reads: Reads, scope: Scope, switches: readonly Switc
 function chooseIn(
   reads: Reads,
   scope: Scope,
-  { rules, searched, problem }: TargetKind,
+  { rules, searched, held, problem }: TargetKind,
   room: number,
 ): Partial<Chosen> & Pick<TargetKind, 'problem'> {
   if (!searched || rules.length === 0 || problem || isTerminating(scope.policy)) return { problem };
@@ -75,24 +98,38 @@ function chooseIn(
     const message = `spec.source.selector matches more than ${MAX_SOURCES} sources. Split the policy`;
     return { problem: { reason: 'TooManySources', message } };
   }
-  const chosen = reads.attempt(() => choose(reads, scope, rules, searched, room));
+  const chosen = reads.attempt(() => {
+    // Held objects come by another watch, and none may be let go only because that one is ahead.
+    const all = [...held, ...candidatesOf(reads, scope, rules, searched)];
+    const distinct = new Map(all.map((object) => [object.metadata.uid, object]));
+    return choose(reads, scope, rules, searched, [...distinct.values()], room);
+  });
   if (chosen instanceof Unavailable) return { problem: kindProblem(chosen) };
   const message = `With this kind, spec.targets chooses more than ${MAX_TARGETS} objects. Split the policy`;
   return chosen ?? { problem: { reason: 'TooManyTargets', message } };
 }
 
-/** Warns of kinds whose objects belong to Cluster API's, and which a move would leave behind. */
-export function unmovableKinds(reads: Reads, targets: readonly Target[]): StatusProblem[] {
-  const owned = targets.filter(({ object }) =>
-    object.metadata.ownerReferences?.some((owner) => isClusterApi(kindOf(owner))),
-  );
-  return [...new Set(owned.map(({ kind }) => kind))].flatMap(({ name, searched }) => {
-    const definition = searched && reads.attempt(() => readDefinition(reads, searched));
-    if (!(definition instanceof Unavailable) && definition?.isMovable) return [];
-    const message =
-      definition instanceof Unavailable
-        ? `A move may leave these objects behind. ${definition.message}`
-        : `A move will leave these objects behind, still held, because the kind has no CRD with the label ${CLUSTERCTL_LABEL}`;
-    return [{ object: name, reason: 'NotMovable', message, impact: 'None' }];
-  });
+function backedUpIn({ status }: Policy, kind: string): Key[] {
+  const entries = status?.backups?.filter((each) => each.kind === kind) ?? [];
+  return entries.flatMap(({ objects }) => objects.map(parseKey));
+}
+
+/** Other policies are read only for a pause of ours that has lost its record, as they may share it. */
+function backupFinder(
+  reads: Reads,
+  policy: Policy,
+): (object: ReadObject, how: Switch | undefined) => PauseRecord | undefined {
+  const own = backupsIn(policy);
+  let pooled: Map<string, PauseRecord> | undefined;
+  return (object, how) => {
+    const isLost = how && !recordOf(object) && isOn(object, how) && isSetByUs(object, how);
+    if (!isLost) return own.get(objectId(object));
+    const id = policyId(policy);
+    const others = (): ReadPolicy[] =>
+      [
+        ...reads.list(PausePolicy, { namespace: reachOf(policy) }),
+        ...reads.list(ClusterPausePolicy),
+      ].filter((other) => policyId(other) !== id);
+    return (pooled ??= pooledBackups([...others(), policy], id)).get(objectId(object));
+  };
 }

@@ -10,7 +10,7 @@ test.for([
   ['None', 'True', 'True'],
 ])('a problem with the impact %s leaves Paused %s and Ready %s', ([impact, paused, ready]) => {
   const problems = [problem('Why', impact)];
-  expect(pausedCondition(problems, ['asked'], 1).status).toBe(paused);
+  expect(pausedCondition(problems, ['asked'], 1, {}, new Date()).status).toBe(paused);
   expect(readyCondition(problems).status).toBe(ready);
 });
 

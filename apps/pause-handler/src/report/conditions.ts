@@ -1,7 +1,7 @@
 // From what a run found to the policy's conditions.
 import { AS_EXPECTED, listed, truncate, type ConditionStatus } from '@deckhands/kit';
 import { compareText } from '@deckhands/kit/internal';
-import { MAX_PROBLEMS, IMPACTS, type StatusProblem } from '../api/policy.ts';
+import { MAX_PROBLEMS, IMPACTS, type Policy, type StatusProblem } from '../api/policy.ts';
 
 type Value = Readonly<{ status: ConditionStatus; reason: string; message: string }>;
 
@@ -41,16 +41,27 @@ export function pausedCondition(
   problems: readonly StatusProblem[],
   causes: readonly string[],
   held: number,
+  spec: Pick<Policy['spec'], 'paused' | 'until' | 'reason'>,
+  now: Date,
 ): Value {
   const having = (wanted: StatusProblem['impact']): StatusProblem[] =>
     problems.filter(({ impact = 'PausedFalse' }) => impact === wanted);
   const unknown = because('Unknown', having('PausedUnknown'));
   if (unknown) return unknown;
   if (causes.length > 0) {
-    const message = listed(causes);
+    const message = spec.reason ? `${spec.reason} (${listed(causes)})` : listed(causes);
     return because('False', having('PausedFalse')) ?? { status: 'True', reason: 'Paused', message };
   }
   return held > 0
     ? { status: 'False', reason: 'StillHeld', message: `Targets that are still held: ${held}` }
-    : { status: 'False', reason: 'NotPaused', message: '' };
+    : { status: 'False', reason: 'NotPaused', message: remarkOnUntil(spec, now) };
+}
+
+function remarkOnUntil(
+  { paused, until }: Pick<Policy['spec'], 'paused' | 'until'>,
+  now: Date,
+): string {
+  if (!until) return '';
+  if (paused) return `The hold that spec.paused asks for ended at ${until}`;
+  return Date.parse(until) > +now ? 'spec.until has no effect without spec.paused' : '';
 }

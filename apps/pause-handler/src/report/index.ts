@@ -2,11 +2,11 @@
 import { hasAnnotation, sampledGauge, saysTheSame, type Context } from '@deckhands/kit';
 import { BLOCK_MOVE_ANNOTATION } from '@deckhands/kit/kinds';
 import type { Outcomes } from '../act/index.ts';
-import { blockMove } from '../act/move.ts';
+import { blockMove, unblockMove } from '../act/move.ts';
 import { whyNot } from '../act/premises.ts';
 import type { Policy } from '../api/policy.ts';
-import { holdsOf } from '../api/record.ts';
 import type { Decision } from '../decide/index.ts';
+import { holdsOn } from '../observe/targets.ts';
 import { capped, pausedCondition, ranked, readyCondition } from './conditions.ts';
 import { sendEvents } from './events.ts';
 import { countedAs, problemsOf } from './problems.ts';
@@ -26,8 +26,8 @@ export async function report(
   decision: Decision,
   outcomes: Outcomes,
 ): Promise<void> {
-  const { observed, causes, starts, move } = decision;
-  const { id, sources } = observed;
+  const { observed, causes, starts, timetable, move } = decision;
+  const { id, policy, sources, missingSources } = observed;
   const targets = outcomes.targets.filter(({ isGone }) => !isGone);
   const counted = targets.map((target) => countedAs(target, id));
   const held = counted.filter((each) => each === 'held').length;
@@ -35,8 +35,12 @@ export async function report(
   let problems = ranked([...outcomes.problems, ...problemsOf(decision, targets)]);
 
   const { name, namespace = '', generation: observedGeneration } = draft.metadata;
-  const claim = { ...pausedCondition(problems, why, held), type: 'Paused', observedGeneration };
-  const freesMove = move?.isSourcePaused && hasAnnotation(draft, BLOCK_MOVE_ANNOTATION);
+  const claim = {
+    ...pausedCondition(problems, why, held, policy.spec, ctx.now),
+    type: 'Paused',
+    observedGeneration,
+  };
+  const freesMove = move?.mayGoOn && hasAnnotation(draft, BLOCK_MOVE_ANNOTATION);
   const isNews = freesMove || !saysTheSame(ctx.conditions.get('Paused'), claim);
   // People and moves act on a new all-clear. The server cannot bear out one that is only planned.
   if (claim.status === 'True' && isNews && !ctx.planning) {
@@ -45,16 +49,17 @@ export async function report(
     else ctx.saveOnlyIf(...outcomes.allClear);
   }
 
-  const paused = pausedCondition(problems, why, held);
+  const paused = pausedCondition(problems, why, held, policy.spec, ctx.now);
   const ready = readyCondition(problems);
   ctx.conditions.set('Paused', paused.status, paused.reason, paused.message);
   ctx.conditions.set('Ready', ready.status, ready.reason, ready.message);
-  if (move) blockMove(draft, !(move.isSourcePaused && paused.status === 'True'));
+  if (move?.mayGoOn && paused.status === 'True') unblockMove(draft);
+  else if (move) blockMove(draft, move);
 
-  const holds = targets.flatMap(({ object }) => holdsOf(object, id));
+  const holds = targets.flatMap((target) => holdsOn(target, id));
   const lasting = new Set([...causes.keys(), ...holds.map(({ cause }) => cause)]);
   const pauses = [...starts].filter(([cause]) => lasting.has(cause));
-  const concerned = targets.filter((each) => each.chosenFor.size + holdsOf(each.object, id).length);
+  const concerned = targets.filter((each) => each.chosenFor.size + holdsOn(each, id).length);
   draft.status = {
     ...draft.status,
     targets: concerned.length,
@@ -62,6 +67,9 @@ export async function report(
     delegated: counted.filter((each) => each === 'delegated').length,
     pausedSources: sources.filter(({ state }) => state === 'Paused').length,
     pausedSince: pauses.map(([, since]) => since).toSorted()[0],
+    nextStart: timetable.nextStart,
+    nextEnd: timetable.nextEnd,
+    missingSources: missingSources.alone.length > 0 ? [...missingSources.alone] : undefined,
     problemCount: problems.length,
     problems: problems.length > 0 ? capped(problems) : undefined,
   };

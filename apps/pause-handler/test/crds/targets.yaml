@@ -6,7 +6,7 @@ metadata:
 spec:
   group: s3.aws.m.upbound.io
   scope: Namespaced
-  names: { kind: Bucket, plural: buckets }
+  names: { kind: Bucket, plural: buckets, categories: [crossplane, managed, aws] }
   versions:
     - name: v1beta1
       served: true
@@ -67,6 +67,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: scaledobjects.keda.sh
+  labels: { clusterctl.cluster.x-k8s.io: '' }
 spec:
   group: keda.sh
   scope: Namespaced
@@ -121,6 +122,118 @@ spec:
   names: { kind: Database, plural: databases }
   versions:
     - name: v1
+      served: true
+      storage: true
+      subresources: { status: {} }
+      schema:
+        openAPIV3Schema: { type: object, x-kubernetes-preserve-unknown-fields: true }
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: machinesets.cluster.x-k8s.io
+spec:
+  group: cluster.x-k8s.io
+  scope: Namespaced
+  names: { kind: MachineSet, plural: machinesets }
+  versions:
+    - name: v1beta2
+      served: true
+      storage: true
+      subresources: { status: {} }
+      schema:
+        openAPIV3Schema: { type: object, x-kubernetes-preserve-unknown-fields: true }
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: machines.cluster.x-k8s.io
+spec:
+  group: cluster.x-k8s.io
+  scope: Namespaced
+  names: { kind: Machine, plural: machines }
+  versions:
+    - name: v1beta2
+      served: true
+      storage: true
+      subresources: { status: {} }
+      schema:
+        openAPIV3Schema: { type: object, x-kubernetes-preserve-unknown-fields: true }
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: applicationsets.argoproj.io
+spec:
+  group: argoproj.io
+  scope: Namespaced
+  names: { kind: ApplicationSet, plural: applicationsets }
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources: { status: {} }
+      schema:
+        openAPIV3Schema: { type: object, x-kubernetes-preserve-unknown-fields: true }
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: stores.example.com
+spec:
+  group: example.com
+  scope: Namespaced
+  names: { kind: Store, plural: stores, categories: [claim] }
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      subresources: { status: {} }
+      schema:
+        openAPIV3Schema: { type: object, x-kubernetes-preserve-unknown-fields: true }
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: xstores.example.com
+spec:
+  group: example.com
+  scope: Cluster
+  names: { kind: XStore, plural: xstores, categories: [composite] }
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      subresources: { status: {} }
+      schema:
+        openAPIV3Schema: { type: object, x-kubernetes-preserve-unknown-fields: true }
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: usages.protection.crossplane.io
+spec:
+  group: protection.crossplane.io
+  scope: Namespaced
+  names: { kind: Usage, plural: usages, categories: [crossplane] }
+  versions:
+    - name: v1beta1
+      served: true
+      storage: true
+      subresources: { status: {} }
+      schema:
+        openAPIV3Schema: { type: object, x-kubernetes-preserve-unknown-fields: true }
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: nodenetworkconfigs.acn.azure.com
+spec:
+  group: acn.azure.com
+  scope: Namespaced
+  names: { kind: NodeNetworkConfig, plural: nodenetworkconfigs }
+  versions:
+    - name: v1alpha
       served: true
       storage: true
       subresources: { status: {} }

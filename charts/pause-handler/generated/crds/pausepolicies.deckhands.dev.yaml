@@ -39,13 +39,20 @@ spec:
         - type: date
           name: Since
           jsonPath: .status.pausedSince
+        - type: string
+          name: Next start
+          jsonPath: .status.nextStart
+        - type: string
+          name: Next end
+          jsonPath: .status.nextEnd
         - type: date
           name: Age
           jsonPath: .metadata.creationTimestamp
       schema:
         openAPIV3Schema:
           type: object
-          description: Pauses objects in its namespace along with a Cluster, and restores them exactly.
+          description: Pauses objects in its namespace on a schedule, by hand or with a Cluster, and restores
+            them exactly.
           required:
             - spec
           properties:
@@ -68,7 +75,7 @@ spec:
                   message: blockMove needs a source with a name
               properties:
                 source:
-                  description: What to follow. Without it, only paused holds the targets.
+                  description: What to follow. Without it, only paused and windows hold the targets.
                   type: object
                   required:
                     - kind
@@ -145,6 +152,52 @@ spec:
                   default: false
                   description: Holds the targets whatever the source says.
                   type: boolean
+                until:
+                  description: When the hold that paused asks for ends by itself.
+                  type: string
+                  maxLength: 40
+                  format: date-time
+                windows:
+                  description: The times at which to hold the targets, whatever the source says.
+                  maxItems: 32
+                  type: array
+                  items:
+                    type: object
+                    x-kubernetes-validations:
+                      - rule: "has(self.schedule) ? has(self.duration) && !has(self.start) && !has(self.end) :
+                          has(self.start) && has(self.end) && !has(self.duration) &&
+                          !has(self.timeZone)"
+                        message: give either start and end, or schedule, duration and optionally timeZone
+                      - rule: "!has(self.start) || !has(self.end) || self.start < self.end"
+                        message: end must be after start
+                    properties:
+                      start:
+                        description: When a single window opens, such as 2027-12-24T00:00:00Z.
+                        type: string
+                        maxLength: 40
+                        format: date-time
+                      end:
+                        description: When it closes.
+                        type: string
+                        maxLength: 40
+                        format: date-time
+                      schedule:
+                        description: When a repeating window opens, in cron format, such as "0 22 * * SAT".
+                        type: string
+                        maxLength: 200
+                      duration:
+                        description: How long it stays open each time, such as 8h.
+                        type: string
+                        maxLength: 32
+                        pattern: ^(0|(([0-9]+(?:\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
+                      timeZone:
+                        description: "The zone of the schedule, such as Europe/Berlin. Default: UTC."
+                        type: string
+                        maxLength: 64
+                reason:
+                  description: Why, for people. It is shown on the policy and on each target.
+                  type: string
+                  maxLength: 256
                 blockMove:
                   default: false
                   description: Makes clusterctl move wait until every target is held. The Cluster then owns this
@@ -241,7 +294,7 @@ spec:
                         description: Chooses the objects that the source owns.
                         type: boolean
                       allowSelfLock:
-                        description: Also suspends the Flux object that delivers this policy or its source.
+                        description: Also pauses the Flux or Argo CD object that delivers this policy or its source.
                         type: boolean
             status:
               default: {}
@@ -315,6 +368,48 @@ spec:
                   description: When the oldest present pause began.
                   type: string
                   format: date-time
+                nextStart:
+                  description: When the next window opens, after any pause under way.
+                  type: string
+                  maxLength: 40
+                  format: date-time
+                nextEnd:
+                  description: When the present or next manual or timed pause ends.
+                  type: string
+                  maxLength: 40
+                  format: date-time
+                missingSources:
+                  description: The sources that went missing while their namespace was not being deleted.
+                  type: array
+                  items:
+                    type: string
+                backups:
+                  description: A copy of the records, from which a target that loses its own is restored.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - kind
+                      - causes
+                      - change
+                      - objects
+                    properties:
+                      kind:
+                        type: string
+                        description: The kind, as KIND.GROUP.
+                      causes:
+                        type: array
+                        description: Why the policy holds these objects.
+                        items:
+                          type: string
+                      change:
+                        type: string
+                        description: What their records say was changed, as JSON.
+                      objects:
+                        type: array
+                        description: The objects, as NAMESPACE/NAME.
+                        items:
+                          type: string
                 touchedKinds:
                   description: The kinds in which the policy may have holds, as KIND.GROUP.
                   type: array

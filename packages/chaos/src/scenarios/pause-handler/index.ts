@@ -1,6 +1,6 @@
 // Policies that overlap on Flux and Azure objects, while users and CAPZ write the same switches.
 import { standIn } from '@deckhands/bench/programs';
-import { edit, isTerminating, kindOf, listAt, setValueAt } from '@deckhands/kit';
+import { edit, isTerminating, kindOf, listAt, setValueAt, timestamp } from '@deckhands/kit';
 import { pause } from '@deckhands/kit/internal';
 import { Cluster, CLUSTER_NAME_LABEL, Namespace } from '@deckhands/kit/kinds';
 import { waitFor } from '@deckhands/testkit';
@@ -13,6 +13,8 @@ import { Users } from './users.ts';
 
 const { CHOICE, clusterA, clusterB, freeze, named, PAUSED, POLICIES, TARGETS } = world;
 const { ControlPlane, Kustomization, ResourceGroup } = world;
+const WINDOWS = ['spec', 'windows'];
+const inMs = (milliseconds: number): string => timestamp(Date.now() + milliseconds);
 const READ = ['get', 'list', 'watch'];
 
 export const scenario: Scenario = {
@@ -51,6 +53,14 @@ export const scenario: Scenario = {
         'pause or resume a Cluster': () => users.set(cluster(), PAUSED, random.chance(0.6)),
         'set or end a manual hold': () =>
           users.set(random.pick([named, freeze]), PAUSED, random.chance(0.6)),
+        'schedule a window, or end a manual hold at a time': () => {
+          const policy = random.pick([named, freeze]);
+          const opening = random.between(-1000, 2000);
+          const end = inMs(opening + random.between(1100, 3000));
+          return random.chance(0.7)
+            ? users.set(policy, WINDOWS, [{ start: inMs(opening), end }])
+            : users.set(policy, ['spec', 'until'], random.chance(0.6) ? end : undefined);
+        },
         'end a pause and begin another': async () => {
           const subject = random.pick([clusterA, clusterB, named, freeze]);
           await users.set(subject, PAUSED, false);
@@ -115,6 +125,9 @@ export const scenario: Scenario = {
           });
           await users.set(policy, ['spec', 'targets'], policy.spec.targets);
         }
+        // One window closes and another opens, with no event to say so.
+        await users.set(named, WINDOWS, [{ start: inMs(-5000), end: inMs(2000) }]);
+        await users.set(freeze, WINDOWS, [{ start: inMs(2000), end: inMs(3_600_000) }]);
       },
       unsettled,
     };

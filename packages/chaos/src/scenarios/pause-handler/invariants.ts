@@ -17,8 +17,8 @@ import {
   holdersOf,
   idOf,
   isAsUserLeftIt,
+  isOfSource,
   isPaused,
-  MANUAL,
   policiesIn,
   policyIn,
   specOf,
@@ -37,14 +37,15 @@ export const invariants: Record<string, Invariant> = {
     return `${nameOf(object)} was left with ${JSON.stringify(switchValue(object))}`;
   },
 
-  'no hold ends while its pause lasts': onTarget((old, { object, window }) => {
+  'no hold ends while its pause lasts': onTarget((old, step) => {
+    const { object, window } = step;
     const ended = without(holdersOf(old), holdersOf(object));
     const hasLetGo = isPaused(old) && !isPaused(object);
     if (hasLetGo && holdersOf(object).length > 0) return `${nameOf(object)} runs, but is held`;
     const early = ended.find(({ policy: id, cause }) =>
       versionsOf(id, window).every((policy) =>
         window.every((moment) => {
-          const causes = policy ? causesOf(policy, moment, old) : [];
+          const causes = policy ? causesOf(policy, moment, old, periodOf(step)) : [];
           // Except in a fleet, the policy's other cause must take over without a break.
           const isLast =
             holdersOf(object, id).length === 0 && policy?.metadata.name !== fleet.metadata.name;
@@ -90,18 +91,13 @@ export const invariants: Record<string, Invariant> = {
       (each) => isInCare(each, old) && !isInCare(each, policyIn(after, id)),
     );
     const hasVanished = ({ cause }: Holder): boolean =>
-      isTerminating(old) && cause !== MANUAL && window.some((moment) => !clusterOf(cause, moment));
+      isTerminating(old) && isOfSource(cause) && window.some((moment) => !clusterOf(cause, moment));
     const orphan = left.find((target) => !holdersOf(target, id).every(hasVanished));
     return orphan ? `${id} left ${nameOf(orphan)}` : left.length > 0 || undefined;
   },
 
-  'Paused turns True only once every target is held': ({
-    old,
-    object,
-    before,
-    request,
-    window,
-  }) => {
+  'Paused turns True only once every target is held': (step) => {
+    const { old, object, before, request, window } = step;
     if (!request || !old || !policiesIn(before).includes(old)) return undefined;
     const [was, is] = [old, object].map((each) => getCondition(conditionsOf(each), 'Paused'));
     const isNew = was?.status !== 'True' && is?.status === 'True';
@@ -111,7 +107,11 @@ export const invariants: Record<string, Invariant> = {
     if (!isNew || !isAboutAll) return undefined;
     const runsIn = (moment: Moment, { metadata, ...type }: AnyObject): boolean => {
       const target = moment.get(kindOf(type), metadata);
-      if (!target || isTerminating(target) || causesOf(old, moment, target).length === 0)
+      if (
+        !target ||
+        isTerminating(target) ||
+        causesOf(old, moment, target, periodOf(step)).length === 0
+      )
         return false;
       return !isPaused(target) || holdersOf(target, idOf(old)).length === 0;
     };
@@ -128,6 +128,12 @@ function onTarget(judge: (old: AnyObject, step: Step) => ReturnType<Invariant>):
     const { request, old, before } = step;
     return request && old && targetsIn(before).includes(old) ? judge(old, step) : undefined;
   };
+}
+
+/** The times of day between which a step may have been decided. */
+function periodOf({ windowStart, at }: Step): [number, number] {
+  const offset = Date.now() - performance.now();
+  return [offset + windowStart, offset + at];
 }
 
 function without(holders: readonly Holder[], others: readonly Holder[]): Holder[] {

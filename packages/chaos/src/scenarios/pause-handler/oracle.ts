@@ -25,11 +25,17 @@ import {
 } from './objects.ts';
 
 export const MANUAL = 'spec.paused';
+const WINDOW = 'spec.windows';
+
+export const isOfSource = (cause: string): boolean => cause !== MANUAL && cause !== WINDOW;
 
 const selector = labelSelector.optional();
+const time = z.string().transform((text) => Date.parse(text));
 const Spec = z.object({
   source: z.object({ kind: z.string(), name: z.string().optional(), selector }).optional(),
   paused: z.boolean(),
+  until: time.optional(),
+  windows: z.array(z.object({ start: time, end: time })).optional(),
   onOverride: z.string(),
   blockMove: z.boolean(),
   namespaceSelector: selector,
@@ -76,9 +82,24 @@ export function clusterOf(cause: string, now: Moment): AnyObject | undefined {
   return now.get(Cluster, { namespace, name: cause.slice(cause.lastIndexOf('/') + 1) });
 }
 
-/** Why a policy pauses: at all, or one target. A missing Cluster counts, as it releases nothing. */
-export function causesOf(policy: AnyObject, now: Moment, target?: AnyObject): string[] {
-  const { source, paused, namespaceSelector, targets } = specOf(policy);
+/**
+ * Why a policy pauses: at all, or one target. A missing Cluster counts, as it releases nothing. A
+ * timed pause counts if it lasts for all of `period`.
+ */
+export function causesOf(
+  policy: AnyObject,
+  now: Moment,
+  target?: AnyObject,
+  [from, to] = [Date.now(), Date.now()],
+): string[] {
+  const {
+    source,
+    paused,
+    until = Infinity,
+    windows = [],
+    namespaceSelector,
+    targets,
+  } = specOf(policy);
   const isAzure = source?.kind === ControlPlane.kind;
   if (isTerminating(policy) && !isAzure) return [];
   const matches = (wanted: typeof namespaceSelector, object: AnyObject | undefined): boolean =>
@@ -100,5 +121,20 @@ export function causesOf(policy: AnyObject, now: Moment, target?: AnyObject): st
     return isFollowed && (!cluster || valueAt(cluster, PAUSED) === true) && chooses(name);
   });
   const prefix = `${kindText(isAzure ? ControlPlane : Cluster)}/${namespace}`;
-  return [...stopped.map((name) => `${prefix}/${name}`), ...(paused && chooses() ? [MANUAL] : [])];
+  const own = [
+    ...(paused && to < until ? [MANUAL] : []),
+    ...(windows.some(({ start, end }) => start <= from && to < end) ? [WINDOW] : []),
+  ];
+  return [...stopped.map((name) => `${prefix}/${name}`), ...(chooses() ? own : [])];
+}
+
+/** Whether a policy that pauses by itself has nothing to pause. */
+export function choosesNothing(policy: AnyObject, now: Moment): boolean {
+  const { source, windows } = specOf(policy);
+  if (source && !windows && causesOf(policy, now).every(isOfSource)) return false;
+  const forever = {
+    ...policy,
+    spec: { ...z.looseObject({}).parse(policy.spec), paused: true, until: undefined },
+  };
+  return !targetsIn(now).some((target) => causesOf(forever, now, target).includes(MANUAL));
 }

@@ -14,11 +14,12 @@ import type { Moment } from '../../history/moment.ts';
 import {
   annotationOf,
   causesOf,
+  choosesNothing,
   holdersOf,
   idOf,
   isAsUserLeftIt,
+  isOfSource,
   isPaused,
-  MANUAL,
   policiesIn,
   specOf,
   targetsIn,
@@ -66,17 +67,27 @@ function ofTarget(target: AnyObject, now: Moment): Facts {
 function ofPolicy(policy: AnyObject, now: Moment): Facts {
   const causes = causesOf(policy, now);
   const asked = targetsIn(now).filter((target) => causesOf(policy, now, target).length > 0);
-  const reason =
-    causes.length === 0 ? 'NotPaused' : asked.every(isPaused) ? 'Paused' : 'Overridden';
-  const isClear = reason === 'Paused' && causes.some((cause) => cause !== MANUAL);
+  const problem = choosesNothing(policy, now)
+    ? 'NoTargets'
+    : asked.every(isPaused)
+      ? undefined
+      : 'Overridden';
+  const reason = causes.length === 0 ? 'NotPaused' : (problem ?? 'Paused');
+  const { until = 0, windows = [] } = specOf(policy);
+  const edges = [until, ...windows.flatMap(({ start, end }) => [start, end])];
+  const isClear = reason === 'Paused' && causes.some(isOfSource);
   const [paused, ready] = ['Paused', 'Ready'].map((type) =>
     getCondition(conditionsOf(policy), type),
   );
   return {
     terminating: [isTerminating(policy), false],
+    'a time being near': [
+      edges.some((edge) => edge > Date.now() && edge < Date.now() + 60_000),
+      false,
+    ],
     generation: [paused?.observedGeneration, policy.metadata.generation],
     Paused: [paused?.reason, reason],
-    Ready: [ready?.reason, reason === 'Overridden' ? reason : 'AsExpected'],
+    Ready: [ready?.reason, problem ?? 'AsExpected'],
     held: [valueAt(policy, ['status', 'held']), asked.filter(isPaused).length],
     'block-move': [
       annotationOf(policy, BLOCK_MOVE_ANNOTATION) !== undefined,
