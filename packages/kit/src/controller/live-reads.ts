@@ -6,13 +6,18 @@ import { compileSelector, type LabelSelector } from '../api/selector.ts';
 import { namespacesIn } from '../cache/query.ts';
 import { Unavailable, unavailableFrom } from '../cache/unavailable.ts';
 import { cellOf, viewOf, type Readable, type View } from '../cache/view.ts';
+import type { Client } from '../client/client.ts';
 import { nameSelector } from '../client/listing.ts';
+import type { ListOptions } from '../client/options.ts';
 import { missingRight } from './access.ts';
 import { attempt } from './attempt.ts';
 import type { LiveQuery, LiveReads } from './reader.ts';
 import type { Runtime } from './runtime.ts';
 
 const MAX_NAMED_LISTS = 10;
+const MAX_COLD_NAMED_LISTS = 3;
+/** How many objects a list may bring for each that is wanted. */
+const MAX_WASTE = 10;
 const DISCOVERY: Kind = { group: 'apidiscovery.k8s.io', kind: 'APIGroupDiscovery' };
 
 /** What reads need to know of their run. */
@@ -22,6 +27,8 @@ export interface ReadScope {
   readonly signal: AbortSignal;
   /** Nothing will wake the reader when a live read would succeed, so it must try again. */
   readonly onLiveFailure: () => void;
+  /** No connections are open yet, so each request that is sent beside another costs a handshake. */
+  readonly isCold?: boolean;
 }
 
 /** The key that a read means, which may be a bare name. */
@@ -93,14 +100,28 @@ export function liveReads(
       return explained(kind, async () => {
         const { namespaced } = await client.resource(kind, { signal });
         const selector = bothOf(view.within.selector, query.selector);
-        const parts = namespacesIn(query, view, namespaced, cache.namespaces).flatMap((namespace) =>
-          fieldSelectorsFor(view, query).map((fieldSelector) => ({ namespace, fieldSelector })),
-        );
-        const lists = await mapEach(parts, (part) =>
-          client.list(kind, { metadataOnly, ...query, ...part, selector, signal }),
-        );
+        const options = { metadataOnly, ...query, selector, signal };
         const names = query.names && new Set(query.names);
-        const found = lists.flatMap(({ items }) => items);
+        const namespaces = namespacesIn(query, view, namespaced, cache.namespaces);
+        const triesTogether = scope.isCold && names && names.size > MAX_COLD_NAMED_LISTS;
+        const together = await mapEach(namespaces, async (namespace) =>
+          triesTogether
+            ? listIfFewer(client, kind, { ...options, namespace }, names.size * MAX_WASTE)
+            : undefined,
+        );
+        const selectors = fieldSelectorsFor(
+          view,
+          query,
+          triesTogether ? Infinity : MAX_NAMED_LISTS,
+        );
+        const parts = namespaces
+          .filter((_, index) => !together[index])
+          .flatMap((namespace) => selectors.map((fieldSelector) => ({ namespace, fieldSelector })));
+        const lists = await mapEach(parts, (part) => client.list(kind, { ...options, ...part }));
+        const found = [
+          ...together.flatMap((items) => items ?? []),
+          ...lists.flatMap(({ items }) => items),
+        ];
         return shown(
           readable,
           found.filter(({ metadata }) => names?.has(metadata.name) ?? true),
@@ -111,6 +132,24 @@ export function liveReads(
   return live;
 }
 
+/** A whole list, unless it has `most` objects or more. */
+async function listIfFewer(
+  client: Client,
+  kind: Kind,
+  options: ListOptions,
+  most: number,
+): Promise<KubeObject[] | undefined> {
+  const found: KubeObject[] = [];
+  for await (const { items } of client.pages(kind, {
+    ...options,
+    pageSize: Math.min(most, 2000),
+  })) {
+    for (const item of items) found.push(item);
+    if (found.length >= most) return undefined;
+  }
+  return found;
+}
+
 function bothOf(...selectors: (LabelSelector | undefined)[]): string {
   return selectors
     .map((selector) => compileSelector(selector).text)
@@ -119,9 +158,13 @@ function bothOf(...selectors: (LabelSelector | undefined)[]): string {
 }
 
 /** A few names are asked for one by one, which is cheaper than every object of the kind. */
-function fieldSelectorsFor({ within }: View, query: LiveQuery): (string | undefined)[] {
+function fieldSelectorsFor(
+  { within }: View,
+  query: LiveQuery,
+  most: number,
+): (string | undefined)[] {
   const { names = within.name === undefined ? undefined : [within.name], fieldSelector } = query;
-  if (!names || names.length > MAX_NAMED_LISTS) return [fieldSelector];
+  if (!names || names.length > most) return [fieldSelector];
   return [...new Set(names)]
     .toSorted()
     .map((name) => [nameSelector(name), fieldSelector].filter(Boolean).join());

@@ -9,7 +9,6 @@ import type { Reads } from '../../controller/reader.ts';
 import { trackedReads } from '../../controller/reads.ts';
 import type { Logger } from '../../telemetry/log.ts';
 import { UsageError } from '../flags.ts';
-import { withNarrowLists } from './narrow-lists.ts';
 
 /** Reads the cluster with the user's own credentials. */
 export interface ClusterReader {
@@ -28,11 +27,8 @@ export interface ClusterReader {
 export interface ObserveOptions<T> {
   /** The namespace of the object in question, in which bare names are looked up. */
   readonly namespace?: string | undefined;
-  /**
-   * Where to watch, and so to need rights. With `lists`, each list has a watch as narrow as its
-   * query. Default: `namespace`, or `--namespace`, or all.
-   */
-  readonly watch?: readonly string[] | 'all' | 'lists' | undefined;
+  /** Where to watch, and so to need rights. Default: `namespace`, or `--namespace`, or all. */
+  readonly watch?: readonly string[] | 'all' | undefined;
   /** Follows changes until `until` accepts an answer. When time is up, the last one is given. */
   readonly wait?: { readonly timeoutMs: number; until(answer: T): boolean } | undefined;
 }
@@ -71,10 +67,9 @@ export class OpenCluster implements ClusterReader {
     const { signal } = this.#open;
     let woken = new AbortController();
     const tracker = new Tracker(() => woken.abort());
-    const cache = this.#cacheOf(typeof watch === 'string' ? undefined : watch);
-    const scope = { namespace, signal, onLiveFailure: () => {} };
-    const wide = trackedReads({ client: this.#connection.client, cache }, scope, () => tracker);
-    const reads = watch === 'lists' ? withNarrowLists(wide) : wide;
+    const cache = this.#cacheOf(watch === 'all' ? undefined : watch);
+    const scope = { namespace, signal, onLiveFailure: () => {}, isCold: true };
+    const reads = trackedReads({ client: this.#connection.client, cache }, scope, () => tracker);
     const endAt = performance.now() + (wait?.timeoutMs ?? 0);
     const isOver = (): boolean => performance.now() >= endAt;
     let syncedAt = performance.now();
