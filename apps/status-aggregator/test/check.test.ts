@@ -1,4 +1,6 @@
 // No operator runs here.
+import { mapEach } from '@deckhands/kit';
+import { compareText } from '@deckhands/kit/internal';
 import { startProcess, startProxy } from '@deckhands/testkit';
 import { describe, expect, test } from 'vitest';
 import {
@@ -110,6 +112,25 @@ describe.concurrent('check -f', () => {
     await client.create(configMap('a', { namespace }));
     await child.waitForOutput('waiting for Deployment');
     expect(child.stdout).toBe('');
+  });
+
+  test('lists its objects together, unless they are few among many', async ({ onTestFinished }) => {
+    const namespace = await cluster.createNamespace();
+    const all = Array.from({ length: 45 }, (_, n) => configMap(`c${n}`, { namespace }));
+    await mapEach(all, (each) => client.create(each));
+    const proxy = await startProxy(cluster);
+    onTestFinished(() => proxy.stop());
+    const reads = () =>
+      proxy
+        .matching({ path: '/configmaps' })
+        .map(({ query }) => query.fieldSelector ?? query.limit);
+    expect((await check('-f -', yamlOf(all.slice(5, 10)), proxy.kubeconfig)).code).toBe(0);
+    expect(reads()).toEqual(['50']);
+    expect((await check('-f -', yamlOf(all.slice(6, 10)), proxy.kubeconfig)).code).toBe(0);
+    expect(reads().slice(1).toSorted(compareText)).toEqual([
+      '40',
+      ...[6, 7, 8, 9].map((n) => `metadata.name=c${n}`),
+    ]);
   });
 
   test('does not wait for a misspelt kind', async () => {

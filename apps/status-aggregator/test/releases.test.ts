@@ -182,6 +182,23 @@ test.concurrent('a crash loop is named, and each transition is an Event and a lo
   expect(podReads).not.toContain('/api/v1/pods');
 });
 
+test.concurrent('a verdict waits neither for its cause nor for a hint', async () => {
+  const metadata = { name: 'web', namespace: await cluster.createNamespace() };
+  const web = await createDeployment(metadata);
+  const aggregate = await createAggregate(metadata, [{ ...DEPLOYMENTS, names: ['web'] }]);
+  await expectConditions(aggregate, ALL_WELL);
+  running.proxy.holdRequest(
+    ({ path, query }) =>
+      path.includes(metadata.namespace) && /(pods|deployments)$/.test(path) && !query.fieldSelector,
+  );
+  await setStatus(web, settled(2));
+  await expectConditions(aggregate, { Ready: 'False PodsUnavailable' });
+  await setStatus(web, settled());
+  await expectConditions(aggregate, ALL_WELL);
+  await client.delete(web);
+  await expectConditions(aggregate, { Ready: 'False SourceMissing' });
+});
+
 test.concurrent.for<any[]>([
   [{ ...DEPLOYMENTS, names: ['wbe'] }, 'named wbe; did you mean web?'],
   [{ ...DEPLOYMENTS, apiVersion: 'v1', minCount: 0 }, 'did you mean the API group apps?'],

@@ -108,7 +108,7 @@ async function follow(
     const rows = await pass(reader);
     return readyOf(rows) === 'True' ? pass(reader.live) : rows;
   };
-  const last = await cluster.observe(confirmed, { watch: 'lists', wait: { timeoutMs, until } });
+  const last = await cluster.observe(confirmed, { watch: 'all', wait: { timeoutMs, until } });
   if (readyOf(last) !== 'True' && !lastingFailure(last)) say('The time to wait is up');
   return last;
 }

@@ -5,7 +5,6 @@ import {
   externalKind,
   metadataView,
   TerminalError,
-  Unavailable,
   view,
   type Key,
   type Labels,
@@ -15,7 +14,7 @@ import { helmRecordIn, type HelmRecord } from '@deckhands/kit/internal/helm';
 import { TO_READ_SECRETS } from './access.ts';
 import type { Entry } from './inventory.ts';
 import type { Scope } from './members.ts';
-import { nearMiss } from './near-miss.ts';
+import { candidates, nearMiss } from './near-miss.ts';
 import { confine } from './selection.ts';
 import type { Verdict } from './verdict.ts';
 
@@ -55,10 +54,7 @@ export async function readHelmRelease(
 /** A release in the namespace whose name is nearly this one. */
 export async function nearRelease(reader: Reader, key: Key): Promise<string | undefined> {
   const within = { namespace: key.namespace, selector: { matchLabels: { owner: 'helm' } } };
-  const found = await reader.attempt(async () =>
-    reader.list(metadataView(Secret, releaseName, within)),
-  );
-  if (found instanceof Unavailable) return undefined;
+  const found = await candidates(() => reader.list(metadataView(Secret, releaseName, within)));
   return nearMiss(
     key.name,
     found.map(({ release }) => release),

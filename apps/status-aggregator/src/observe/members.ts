@@ -1,5 +1,6 @@
 // Finds the objects that a release or a file lists, with one read for each kind and namespace.
 import {
+  identityView,
   isNotInstalled,
   kindOf,
   mapEach,
@@ -13,11 +14,11 @@ import {
   type Resource,
   type View,
 } from '@deckhands/kit';
-import { ensure, isNotSynced, kindText } from '@deckhands/kit/internal';
+import { ensure, isNotSynced } from '@deckhands/kit/internal';
 import { problemOf, type Access } from './access.ts';
 import { inventoryOf, isDeployer, type Entry, type Inventory } from './inventory.ts';
 import { servedKindsIn, whyMisspelt } from './misspelt-kind.ts';
-import { namesOf, nearMiss } from './near-miss.ts';
+import { candidates, namesOf, nearMiss } from './near-miss.ts';
 import type { Member } from './observed.ts';
 import { confine } from './selection.ts';
 import { builtInVerdict, missing, unjudged, type Verdict } from './verdict.ts';
@@ -76,7 +77,7 @@ async function readGroup(
     const resource = await served(reader, kindOf({ apiVersion, kind }));
     namespace = resource.namespaced ? (listedIn ?? 'default') : undefined;
     confine(own, namespace);
-    const objects = await reader.list(viewOf(resource, namespace), { namespace, names });
+    const objects = await reader.list(viewOf(resource), { namespace, names });
     const byName = new Map(objects.map((object) => [object.metadata.name, object]));
     return (name) => {
       const object = byName.get(name);
@@ -99,10 +100,8 @@ export function isAbsent({ resource, verdict }: Member): boolean {
 /** An object of the same kind and namespace whose name is nearly this one's. */
 export async function nearMember(reader: Reader, object: Reference): Promise<string | undefined> {
   const { namespace, name } = object.metadata;
-  const others = await reader.attempt(async () =>
-    reader.list(viewOf(await served(reader, kindOf(object)), namespace), { namespace }),
-  );
-  return others instanceof Unavailable ? undefined : nearMiss(name, namesOf(others));
+  const others = await candidates(() => reader.list(identityView(kindOf(object)), { namespace }));
+  return nearMiss(name, namesOf(others));
 }
 
 /** The verdict on what could not be read. A passing failure is the whole source's, and is thrown. */
@@ -126,14 +125,8 @@ async function served(reader: Reader, kind: Kind): Promise<Resource> {
   return reader.resource({ ...kind, version: undefined });
 }
 
-function viewOf(
-  resource: Resource,
-  namespace: string | undefined,
-): View<Identity & Verdict & Pick<Found, 'inventory'>> {
-  if (isDeployer(resource)) return view(kindOf(resource), withInventory);
-  // The right to read Secrets is granted for one namespace at a time.
-  const within = kindText(resource) === 'Secret' ? { namespace } : {};
-  return { ...judgedView(resource), within };
+function viewOf(resource: Resource): View<Identity & Verdict & Pick<Found, 'inventory'>> {
+  return isDeployer(resource) ? view(kindOf(resource), withInventory) : judgedView(resource);
 }
 
 function withInventory(object: Reference): Verdict & { inventory: Inventory } {

@@ -5,6 +5,15 @@ export function namesOf(objects: readonly Reference[]): string[] {
   return objects.map(({ metadata }) => metadata.name);
 }
 
+/** What a read gives, or nothing if it fails or has yet to sync. No verdict waits for a hint. */
+export async function candidates<T>(read: () => T[] | Promise<T[]>): Promise<T[]> {
+  try {
+    return await read();
+  } catch {
+    return [];
+  }
+}
+
 /** The first name that is one slip from what was typed, whatever the case. */
 export function nearMiss(typed: string, names: readonly string[]): string | undefined {
   return names.find(

@@ -5,11 +5,12 @@ import { explain, summaryOfPod } from './causes.ts';
 import type { Judged } from './observed.ts';
 
 const Pod = externalKind({ group: '', version: 'v1', kind: 'Pod', scope: 'Namespaced' });
+const Pods = view(Pod, summaryOfPod);
 
 const MAX_NAMESPACES = 10;
 const MAX_WORKLOADS = 200;
 /** With more workloads than this, one read of their namespace costs less than one for each. */
-const MAX_SELECTORS = 5;
+const MAX_SELECTORS = 4;
 
 /** Names the cause of each workload's faults. One whose pods cannot be read keeps its verdict. */
 export async function withCauses<J extends Judged>(
@@ -23,7 +24,7 @@ export async function withCauses<J extends Judged>(
   const explained = new Map<J, J>();
   const read = async (namespace: string, workloads: readonly J[]): Promise<void> => {
     const selector = workloads.length === 1 ? workloads[0]?.verdict.pods?.selector : undefined;
-    const pods = await reader.list(view(Pod, summaryOfPod, { namespace }), { namespace, selector });
+    const pods = await reader.list(Pods, { namespace, selector });
     const troubled = pods.filter(({ trouble }) => trouble);
     for (const each of workloads) explained.set(each, explain(each, troubled));
   };

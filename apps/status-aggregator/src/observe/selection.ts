@@ -9,7 +9,7 @@ import {
 import { kindText } from '@deckhands/kit/internal';
 import type { SourceSpec } from '../api/source.ts';
 
-/** With more namespaces than this, one read of the cluster costs less than one of each. */
+/** With more namespaces than this, one live read of the cluster costs less than one of each. */
 const MAX_READS = 10;
 
 const ONLY_CLUSTER_KIND = 'only a ClusterStatusAggregate can read it';
@@ -26,7 +26,8 @@ export async function select<S extends Identity>(
     const remedy = own ? ONLY_CLUSTER_KIND : 'it has no namespaces';
     throw new TerminalError('OutOfScope', `${kindText(view.kind)} is cluster-scoped, so ${remedy}`);
   }
-  const namespace = namespaces && namespaces.length <= MAX_READS ? namespaces : undefined;
+  const isWidened = reader === reader.live && namespaces && namespaces.length > MAX_READS;
+  const namespace = isWidened ? undefined : namespaces;
   const { names, selector } = source;
   const found = await reader.list(view, { namespace, names, selector });
   const chosen = namespaces && new Set<string | undefined>(namespaces);

@@ -1,5 +1,6 @@
 // Reads an aggregate's sources, each of which may fail alone.
 import {
+  identityView,
   isNotInstalled,
   kindOf,
   TerminalError,
@@ -15,7 +16,7 @@ import { problemOf, type Access } from './access.ts';
 import { refuseCycle } from './cycles.ts';
 import { hasExpressions, type Evaluator, type Unjudged } from './evaluator.ts';
 import { servedKindsIn } from './misspelt-kind.ts';
-import { namesOf, nearMiss } from './near-miss.ts';
+import { candidates, namesOf, nearMiss } from './near-miss.ts';
 import type { Evidence, Observed, Selected } from './observed.ts';
 import { withCauses } from './pods.ts';
 import { readRelease } from './releases.ts';
@@ -105,7 +106,9 @@ async function selected<S extends Identity>(
   const found = namesOf(objects);
   const absent = names.filter((name) => !found.includes(name));
   if (absent.length === 0 || objects.length >= minCount) return { objects };
-  const all = await select(reader, own, { ...source, names: undefined }, view);
+  const all = await candidates(() =>
+    select(reader, own, { ...source, names: undefined }, identityView(view.kind)),
+  );
   const others = namesOf(all).filter((name) => !names.includes(name));
   const pairs = absent.flatMap((name) => {
     const meant = nearMiss(name, others);
