@@ -37,3 +37,24 @@ export function ofKind(objects: readonly KubeObject[], ...kinds: string[]): Kube
 function withoutTimestamps(tags: Tags): Tags {
   return tags.filter((tag) => typeof tag === 'string' || !tag.tag.endsWith(':timestamp'));
 }
+
+/** A CRD for a namespaced kind in version v1, which takes any fields. */
+export function looseCrd(
+  group: string,
+  kind: string,
+  labels: Record<string, string> = {},
+): KubeObject {
+  const plural = `${kind.toLowerCase()}s`;
+  const openAPIV3Schema = { type: 'object', 'x-kubernetes-preserve-unknown-fields': true };
+  return {
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `${plural}.${group}`, labels },
+    spec: {
+      group,
+      scope: 'Namespaced',
+      names: { kind, plural },
+      versions: [{ name: 'v1', served: true, storage: true, schema: { openAPIV3Schema } }],
+    },
+  };
+}
