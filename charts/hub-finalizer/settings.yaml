@@ -9,6 +9,51 @@ values:
         default: true
 aggregationLabel: deckhands.dev/aggregate-to-hub-finalizer
 presets:
+  users:
+    description: Lets it read everything that can name a Secret, ConfigMap, ServiceAccount, claim or class. The presets for those need it.
+    rules:
+      - apiGroups: ['']
+        resources: [pods, replicationcontrollers, serviceaccounts, persistentvolumeclaims]
+        verbs: [get, list, watch]
+      - apiGroups: [apps]
+        resources: [deployments, statefulsets, daemonsets, replicasets]
+        verbs: [get, list, watch]
+      - apiGroups: [batch]
+        resources: [cronjobs, jobs]
+        verbs: [get, list, watch]
+      - apiGroups: [networking.k8s.io]
+        resources: [ingresses]
+        verbs: [get, list, watch]
+      - apiGroups: [gateway.networking.k8s.io]
+        resources: [gateways, referencegrants]
+        verbs: [get, list, watch]
+  secrets:
+    description: With `users`, lets it keep Secrets. It can then read and change every Secret in the watched namespaces.
+    rules:
+      - apiGroups: ['']
+        resources: [secrets]
+        verbs: [get, list, watch, patch]
+  config:
+    description: With `users`, lets it keep ConfigMaps, ServiceAccounts and PersistentVolumeClaims.
+    rules:
+      - apiGroups: ['']
+        resources: [configmaps, serviceaccounts, persistentvolumeclaims]
+        verbs: [get, list, watch, patch]
+  classes:
+    description: With `users`, lets it keep StorageClasses, IngressClasses and PriorityClasses.
+    clusterRules:
+      - apiGroups: ['']
+        resources: [persistentvolumes]
+        verbs: [get, list, watch]
+      - apiGroups: [storage.k8s.io]
+        resources: [storageclasses]
+        verbs: [get, list, watch, patch]
+      - apiGroups: [networking.k8s.io]
+        resources: [ingressclasses]
+        verbs: [get, list, watch, patch]
+      - apiGroups: [scheduling.k8s.io]
+        resources: [priorityclasses]
+        verbs: [get, list, watch, patch]
   open-cluster-management:
     description: Lets it keep InternalHubComponents until ManagedClusterAddOns have gone.
     rules:

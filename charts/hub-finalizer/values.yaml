@@ -51,6 +51,14 @@ crds:
 # Rights beyond those that the operator always has.
 rbac:
   presets:
+    # Lets it read everything that can name a Secret, ConfigMap, ServiceAccount, claim or class. The presets for those need it.
+    users: false
+    # With `users`, lets it keep Secrets. It can then read and change every Secret in the watched namespaces.
+    secrets: false
+    # With `users`, lets it keep ConfigMaps, ServiceAccounts and PersistentVolumeClaims.
+    config: false
+    # With `users`, lets it keep StorageClasses, IngressClasses and PriorityClasses.
+    classes: false
     # Lets it keep InternalHubComponents until ManagedClusterAddOns have gone.
     open-cluster-management: false
     # With that preset, lets it delete the three policy add-ons, and no others.

@@ -28,6 +28,35 @@ export const MAX_LISTED_TARGETS = 20;
 /** How many blockers a target's status lists, and how many finalizers of each. */
 export const MAX_LISTED_BLOCKERS = 5;
 
+/** The kinds that Kubernetes' own objects can name, with their groups. */
+const NAMED_KINDS = {
+  Secret: '',
+  ConfigMap: '',
+  ServiceAccount: '',
+  PersistentVolumeClaim: '',
+  StorageClass: 'storage.k8s.io/',
+  IngressClass: 'networking.k8s.io/',
+  PriorityClass: 'scheduling.k8s.io/',
+};
+/** The kinds that have built-in relations, and so need no `dependents`. */
+const RELATED_KINDS = { ...NAMED_KINDS, CustomResourceDefinition: 'apiextensions.k8s.io/' };
+
+export type NamedKind = keyof typeof NAMED_KINDS;
+export function isNamedKind(kind: string): kind is NamedKind {
+  return Object.hasOwn(NAMED_KINDS, kind);
+}
+
+/** What the name of an object can hold, a custom resource's too. */
+export const USUAL_NAME = '^[-a-z0-9.]+$';
+/** Matches `GROUP/KIND` for the kinds that take other characters, as `system:node` has. */
+export const FREELY_NAMED =
+  '^((rbac.authorization|certificates).k8s.io/.*|.*[.]openshift.io/.*|[a-z0-9.]*/(CSIDriver|IPAddress|PodDisruptionBudget))$';
+/** Why a name is refused. */
+export const NOT_A_NAME =
+  'a name has only lower-case letters, digits, - and . and is no pattern or list. Use a selector for several objects';
+
+const isFreelyNamed = `(self.apiVersion.find('^.*/') + self.kind).matches('${FREELY_NAMED}')`;
+
 const notAGuard: ValidationRule = {
   rule: "!(self.kind == 'DeletionGuard' && self.apiVersion.startsWith('deckhands.dev/'))",
   message: 'cannot name DeletionGuards',
@@ -43,6 +72,11 @@ const target = withRules(
     selector: labelSelector.optional().describe('Keeps every object with these labels.'),
   }),
   { rule: 'has(self.name) != has(self.selector)', message: 'needs either name or selector' },
+  {
+    rule: `!has(self.name) || self.name.matches('${USUAL_NAME}') || ${isFreelyNamed}`,
+    message: NOT_A_NAME,
+    fieldPath: '.name',
+  },
   {
     rule: "self.kind == oldSelf.kind && self.apiVersion.find('^.*/') == oldSelf.apiVersion.find('^.*/')",
     message: 'the kind and its group cannot be changed',
@@ -92,6 +126,11 @@ const entry = withRules(
     rule: `self.policy != 'Delete' || has(self.names) || has(self.namespaces) || has(self.match) || ${narrows('selector')} || ${narrows('namespaceSelector')}`,
     message: 'Delete needs names, namespaces, match, or a selector that is not empty',
   },
+  {
+    rule: `!has(self.names) || self.names.all(each, each.matches('${USUAL_NAME}')) || ${isFreelyNamed}`,
+    message: NOT_A_NAME,
+    fieldPath: '.names',
+  },
   notAGuard,
 );
 
@@ -120,9 +159,11 @@ const timeout = z.object({
 const spec = withRules(
   z.object({
     target: target.describe('What to keep.'),
-    dependents: keyedBy(entries, 'name').describe(
-      'What must go first. An object counts if it passes every test of any one entry.',
-    ),
+    dependents: keyedBy(entries, 'name')
+      .optional()
+      .describe(
+        'What must go first. An object counts if it passes every test of any one entry. Default: whatever uses the target, if its kind has built-in relations.',
+      ),
     mode: z
       .enum(['Finalizer', 'Deny'])
       .default('Finalizer')
@@ -141,7 +182,11 @@ const spec = withRules(
     message: 'finalizer cannot be added, changed or removed',
   },
   {
-    rule: "self.mode != 'Deny' || self.dependents.all(each, each.policy == 'Wait')",
+    rule: `has(self.dependents) || (self.target.apiVersion.find('^.*/') + self.target.kind) in ${JSON.stringify(Object.entries(RELATED_KINDS).map(([kind, group]) => group + kind))}`,
+    message: `this kind of target needs dependents. Only these have built-in relations: ${Object.keys(RELATED_KINDS).join(', ')}`,
+  },
+  {
+    rule: "self.mode != 'Deny' || !has(self.dependents) || self.dependents.all(each, each.policy == 'Wait')",
     message: 'mode Deny supports only policy Wait, since a refused deletion never starts',
   },
   {
@@ -155,7 +200,7 @@ const spec = withRules(
 );
 
 const blocker = z.object({
-  dependent: z.string().describe('The entry of spec.dependents that selects it.'),
+  dependent: z.string().describe('The entry of spec.dependents that selects it, or else its kind.'),
   kind: z.string().describe('Its kind.'),
   namespace: z.string().optional().describe('Its namespace.'),
   name: z.string().describe('Its name.'),
@@ -193,9 +238,19 @@ export const DeletionGuard = defineKind({
       .array(targetStatus)
       .optional()
       .describe('The first twenty targets, with those that need attention first.'),
+    seen: z
+      .array(z.string())
+      .optional()
+      .describe('The kinds, namespaces and target in the spec that it has seen to exist.'),
+    markedIn: z
+      .array(z.string())
+      .optional()
+      .describe('The namespaces in which it may have marked a target, or * for any.'),
   }),
   columns: [
-    { name: 'Target', jsonPath: '.spec.target.kind' },
+    { name: 'Kind', jsonPath: '.spec.target.kind' },
+    { name: 'Namespace', jsonPath: '.spec.target.namespace' },
+    { name: 'Target', jsonPath: '.spec.target.name' },
     { name: 'Mode', jsonPath: '.spec.mode' },
     { name: 'Held', jsonPath: '.status.held', type: 'integer' },
     conditionColumn('Ready'),
@@ -213,11 +268,16 @@ export function validSpec(stored: unknown): Guard['spec'] | undefined {
 }
 
 /** What is left of a guard whose spec does not fit the schema: enough to find its marks. */
-export function withMarksOnly({ metadata, spec: stored }: Guard): Guard {
+export function withMarksOnly({ metadata, spec: stored, status }: Guard): Guard {
   const kind = z.object({ apiVersion: z.string(), kind: z.string() });
-  const marks = z.object({ target: kind, finalizer: z.string().optional() });
+  const where = kind.extend({ namespace: namespaceName.optional().catch(undefined) });
+  const marks = z.object({ target: where, finalizer: z.string().optional() });
   const known = inField('spec', () => marks.parse(stored));
-  return { metadata, spec: { ...known, dependents: [], mode: 'Finalizer', attach: 'Always' } };
+  return {
+    metadata,
+    status,
+    spec: { ...known, dependents: [], mode: 'Finalizer', attach: 'Always' },
+  };
 }
 
 /** A target or dependent. Its resourceVersion is blank, so that heartbeats wake nobody. */
@@ -231,9 +291,10 @@ export interface Guard {
     readonly deletionTimestamp?: string;
   };
   readonly spec: Frozen<z.output<typeof spec>>;
+  readonly status?: Frozen<Pick<GuardDraft['status'], 'targets' | 'seen' | 'markedIn'>> | undefined;
 }
 /** One entry of `spec.dependents`. */
-export type Entry = Guard['spec']['dependents'][number];
+export type WrittenEntry = Frozen<z.output<typeof entry>>;
 /** One entry of `status.targets`. */
 export type TargetStatus = z.output<typeof targetStatus>;
 /** One entry of a target's `blockers`. */

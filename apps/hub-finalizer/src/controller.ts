@@ -31,7 +31,7 @@ export const guards = controller(DeletionGuard, {
 async function run(draft: GuardDraft, ctx: GuardContext): Promise<[Observed, Outcome[]]> {
   const observed = await observe(ctx, draft, ctx);
   const decision = decide(observed, ctx.now, ctx.operatorNamespace);
-  const outcomes = await act(ctx, draft, observed.guard, decision);
+  const outcomes = await act(ctx, draft, observed, decision);
   report(ctx, draft, observed, outcomes);
   return [observed, outcomes];
 }

@@ -23,7 +23,9 @@ async function afterUninstall({ get }) {
   expect(
     await get('managedclusteraddon/config-policy-controller', '-n=cluster-east'),
   ).toBeDefined();
-  expect((await get('deletionguard/grc')).metadata.finalizers).toBeUndefined();
+  const guard = await get('deletionguard/grc');
+  expect([guard.metadata.finalizers, guard.status.held]).toEqual([undefined, 0]);
+  expect(guard).toHaveCondition('Blocking', { status: false });
   expect(await get('validatingadmissionpolicybinding/hub-finalizer-deny')).toBeUndefined();
 }
 

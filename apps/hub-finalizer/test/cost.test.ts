@@ -2,9 +2,11 @@
 import { settleEach } from '@deckhands/kit';
 import {
   annotate,
+  client,
   gone,
   HUB,
   inPhase,
+  namespaceCalled,
   patch,
   read,
   READ,
@@ -105,6 +107,7 @@ test.for([
 ] as const)(
   'an entry with %i namespaces takes %i live lists',
   async ([count, lists], { world, hub, expect }) => {
+    await settleEach(names(count), (name) => client.apply(namespaceCalled(name)));
     await world.part();
     const proxy = await world.startProxied();
     await world.holding({ dependents: [{ ...world.parts, namespaces: names(count) }] });

@@ -78,9 +78,9 @@ describe.concurrent('a deleted target is held', () => {
     await dropFinalizers(gadget);
     await Promise.all([gone(crd), gone(hub)]);
 
-    await withReason(guard, 'Ready', 'NotInstalled');
     const next = await world.hub();
     await inPhase(guard, 'Guarded', 0);
+    await withReason(guard, 'Ready', 'AsExpected');
     await remove(next);
     await gone(next);
   });
@@ -232,6 +232,9 @@ describe.concurrent('a deleted target is held', () => {
     ],
     ['a kind in the wrong case', { kind: 'part' }, 'VersionNotServed', 'spelling'],
     ['a plural for a kind', { kind: 'parts' }, 'VersionNotServed', 'spelling'],
+    ['a misspelt custom kind', { kind: 'Prat' }, 'NotInstalled', 'never seen the kind Prat'],
+    ['a misspelt group', { apiVersion: 'tset.example.com/v1' }, 'NotInstalled', 'never seen'],
+    ['a misspelt namespace', { namespaces: ['ap'] }, 'NamespaceNotFound', 'the namespace ap.'],
     ['a misspelt built-in kind', { apiVersion: 'v1', kind: 'Pood' }, 'NotInstalled', 'Pood'],
     [
       'a misspelt kind of a built-in group with dots',

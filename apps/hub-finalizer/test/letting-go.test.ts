@@ -54,6 +54,8 @@ describe.concurrent('release', () => {
     await Promise.all([gone(hub), gone(namespace)]);
     expect(await finalizersOf(guard)).toEqual([]);
     expect(await isUntouched(part)).toBe(true);
+    expect((await read(guard)).status).toMatchObject({ held: 0, targets: [] });
+    expect(await read(guard)).toHaveCondition('Ready', { status: false, reason: 'Released' });
   });
 
   test("removes every mark under the operator's own rights, but not while it leads", async ({
@@ -96,6 +98,7 @@ describe.concurrent('release', () => {
     expect(await child.exited).toMatchObject({ code: 1 });
     expect(child.output).toContain(`Could not release Hub ${world.namespace}/hub`);
     expect(await finalizersOf(guard)).toHaveLength(1);
+    expect((await read(guard)).status.held).toBe(1);
   });
 });
 
@@ -184,6 +187,7 @@ describe.concurrent('a deleted guard', () => {
     await world.start({ kubeconfig: proxy.kubeconfig });
 
     await withReason(guard, 'Ready', 'Forbidden');
+    expect((await read(guard)).status).not.toHaveProperty('held');
     fault.clear();
     await gone(guard);
     expect(await marksOn(hub)).toEqual([]);

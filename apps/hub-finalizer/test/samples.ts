@@ -1,7 +1,7 @@
 // Objects for the unit tests.
 import type { Outcome } from '../src/act/outcome.ts';
-import type { Entry, Guard, SeenObject } from '../src/api.ts';
-import type { Dependents } from '../src/observe/observed.ts';
+import type { Guard, SeenObject } from '../src/api.ts';
+import type { Dependents, Entry } from '../src/observe/observed.ts';
 
 export const CREATED = '2026-01-01T00:00:00Z';
 export const DELETED = '2026-01-02T00:00:00Z';
@@ -24,8 +24,7 @@ export function anObject(name: string, metadata = {}, rest = {}): SeenObject {
 export function anEntry(fields: Partial<Entry> = {}): Entry {
   return {
     name: 'parts',
-    apiVersion: 'example.com/v1',
-    kind: 'Part',
+    kind: { group: 'example.com', version: 'v1', kind: 'Part' },
     policy: 'Wait',
     wave: 0,
     ...fields,
@@ -37,7 +36,7 @@ export function aGuard(spec: Partial<Guard['spec']> = {}, metadata = {}): Guard 
     metadata: { name: 'g', creationTimestamp: CREATED, ...metadata },
     spec: {
       target: { apiVersion: 'example.com/v1', kind: 'Hub', name: 'hub' },
-      dependents: [anEntry()],
+      dependents: [{ ...anEntry(), apiVersion: 'example.com/v1', kind: 'Part' }],
       mode: 'Finalizer',
       attach: 'Always',
       ...spec,

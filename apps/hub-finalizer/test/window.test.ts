@@ -151,7 +151,7 @@ describe.concurrent('after a throttled write', () => {
   test('a deleted guard keeps its finalizer if a mark has landed', async ({ world, expect }) => {
     const proxy = await world.startProxied();
     const guard = await world.guard();
-    await withReason(guard, 'Ready', 'AsExpected');
+    await withReason(guard, 'Ready', 'TargetNotFound');
 
     const lag = proxy.holdEvents({ path: '/hubs' });
     const own = { method: 'PATCH', path: new RegExp(`/deletionguards/${world.namespace}$`) };

@@ -42,6 +42,14 @@ export const rightsWith = async (
 export const documentsIn = (file: string): any[] =>
   parseAllDocuments(readFileSync(file, 'utf8')).map((document) => document.toJS());
 
+/** The rules that some of the chart's presets grant. */
+export function presetRules(...names: string[]): object[] {
+  const [{ presets }] = documentsIn('../../charts/hub-finalizer/settings.yaml');
+  return names.flatMap((name) =>
+    [presets[name].rules ?? [], presets[name].clusterRules ?? []].flat(),
+  );
+}
+
 export const namespaceCalled = (name: string) => ({
   apiVersion: 'v1',
   kind: 'Namespace',

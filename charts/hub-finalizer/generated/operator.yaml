@@ -149,6 +149,120 @@ limitedRights:
           - create
           - patch
 presets:
+  users:
+    - namespacesFrom: watchNamespaces
+      rules:
+        - apiGroups:
+            - ""
+          resources:
+            - pods
+            - replicationcontrollers
+            - serviceaccounts
+            - persistentvolumeclaims
+          verbs:
+            - get
+            - list
+            - watch
+        - apiGroups:
+            - apps
+          resources:
+            - deployments
+            - statefulsets
+            - daemonsets
+            - replicasets
+          verbs:
+            - get
+            - list
+            - watch
+        - apiGroups:
+            - batch
+          resources:
+            - cronjobs
+            - jobs
+          verbs:
+            - get
+            - list
+            - watch
+        - apiGroups:
+            - networking.k8s.io
+          resources:
+            - ingresses
+          verbs:
+            - get
+            - list
+            - watch
+        - apiGroups:
+            - gateway.networking.k8s.io
+          resources:
+            - gateways
+            - referencegrants
+          verbs:
+            - get
+            - list
+            - watch
+  secrets:
+    - namespacesFrom: watchNamespaces
+      rules:
+        - apiGroups:
+            - ""
+          resources:
+            - secrets
+          verbs:
+            - get
+            - list
+            - watch
+            - patch
+  config:
+    - namespacesFrom: watchNamespaces
+      rules:
+        - apiGroups:
+            - ""
+          resources:
+            - configmaps
+            - serviceaccounts
+            - persistentvolumeclaims
+          verbs:
+            - get
+            - list
+            - watch
+            - patch
+  classes:
+    - rules:
+        - apiGroups:
+            - ""
+          resources:
+            - persistentvolumes
+          verbs:
+            - get
+            - list
+            - watch
+        - apiGroups:
+            - storage.k8s.io
+          resources:
+            - storageclasses
+          verbs:
+            - get
+            - list
+            - watch
+            - patch
+        - apiGroups:
+            - networking.k8s.io
+          resources:
+            - ingressclasses
+          verbs:
+            - get
+            - list
+            - watch
+            - patch
+        - apiGroups:
+            - scheduling.k8s.io
+          resources:
+            - priorityclasses
+          verbs:
+            - get
+            - list
+            - watch
+            - patch
   open-cluster-management:
     - namespacesFrom: watchNamespaces
       rules:

@@ -1,11 +1,13 @@
 // Carries out a decision. Nothing is written on the cache's word alone.
 import { mapEach } from '@deckhands/kit';
-import type { Guard, GuardContext, GuardDraft } from '../api.ts';
+import type { GuardContext, GuardDraft } from '../api.ts';
 import type { Decision, TargetDecision } from '../decide/index.ts';
 import { haveGone } from '../decide/waves.ts';
+import type { Observed } from '../observe/observed.ts';
 import { targetView } from '../observe/targets.ts';
 import { deleteDue } from './delete.ts';
 import { changeMarks } from './marks.ts';
+import { forgetNamespaces, remember } from './memory.ts';
 import { scheduleNextRun } from './next-run.ts';
 import { afterError, notTaken, type Outcome } from './outcome.ts';
 import { sharedReads, type SharedReads } from './shared-reads.ts';
@@ -14,21 +16,23 @@ import { sharedReads, type SharedReads } from './shared-reads.ts';
 export async function act(
   ctx: GuardContext,
   draft: GuardDraft,
-  guard: Guard,
+  observed: Observed,
   decision: Decision,
 ): Promise<Outcome[]> {
-  if (decision.length > 0 && !draft.status.targets) {
-    draft.status.targets = [];
-    await ctx.save({ because: 'its targets are about to be marked' });
-  }
+  await remember(ctx, draft, observed);
   const asking = decision.filter(({ action, wave }) => action && wave !== undefined);
-  const shared = sharedReads(ctx, guard, asking.length);
+  const shared = sharedReads(
+    ctx,
+    observed,
+    asking.map(({ object }) => object),
+  );
   const outcomes = await mapEach(decision, (each) =>
     take(ctx, each, shared).catch((error: unknown) => {
       ctx.signal.throwIfAborted();
       return afterError(each, error);
     }),
   );
+  await forgetNamespaces(ctx, draft, observed);
   scheduleNextRun(ctx, outcomes);
   return outcomes;
 }

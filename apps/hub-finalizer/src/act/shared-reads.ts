@@ -1,9 +1,9 @@
 import { chosenNamespaces } from '@deckhands/kit';
 import { ensure } from '@deckhands/kit/internal';
 import type { LiveReads, Premise, Question } from '@deckhands/kit';
-import type { Entry, Guard, GuardContext } from '../api.ts';
+import type { GuardContext, SeenObject } from '../api.ts';
 import { listCandidates, type Candidates } from '../observe/candidates.ts';
-import type { Dependent } from '../observe/observed.ts';
+import type { Dependent, Entry, Observed } from '../observe/observed.ts';
 
 /** The live reads that the targets of one run share. */
 export interface SharedReads {
@@ -15,10 +15,14 @@ export interface SharedReads {
   isInChosenNamespace(dependent: Dependent): Premise;
 }
 
-/** Reads nothing until it is asked. `targets` is how many will ask about their dependents. */
-export function sharedReads(ctx: GuardContext, guard: Guard, targets: number): SharedReads {
+/** Reads nothing until it is asked. `targets` are those that will ask about their dependents. */
+export function sharedReads(
+  ctx: GuardContext,
+  { guard, entries }: Observed,
+  targets: readonly SeenObject[],
+): SharedReads {
   const list = (live: LiveReads, isWanted: (entry: Entry) => boolean): Promise<Candidates> =>
-    listCandidates(ctx, guard, targets, { live, entries: guard.spec.dependents.filter(isWanted) });
+    listCandidates(ctx, { guard, targets, live, entries: entries.filter(isWanted) });
   const before = new Map<number, Question<Candidates>>();
   const toDelete = new Map<number, Promise<Candidates>>();
   const namespaces = new Map<Entry, Question<readonly (string | undefined)[] | undefined>>();

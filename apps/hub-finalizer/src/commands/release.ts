@@ -1,18 +1,43 @@
-import { nameOf, type Flags, type ReleaseContext } from '@deckhands/kit';
-import { DeletionGuard } from '../api.ts';
+import { nameOf, setCondition, settleEach } from '@deckhands/kit';
+import type { Flags, ObjectOf, ReleaseContext } from '@deckhands/kit';
+import { CONDITIONS, DeletionGuard } from '../api.ts';
 import { unmark } from '../observe/marks.ts';
 import { listMarked } from '../observe/targets.ts';
 
+type StoredGuard = ObjectOf<typeof DeletionGuard>;
+
 /** Takes every guard's finalizers and labels off its targets. It deletes no dependent. */
 export async function releaseTargets(ctx: ReleaseContext<Flags>): Promise<void> {
+  const released = [];
   for (const guard of await ctx.objectsOf(DeletionGuard)) {
-    const because = `nothing will be left to act for the guard ${guard.metadata.name}`;
-    try {
-      const targets = await listMarked(ctx.live, guard);
-      await ctx.editEach(targets, (draft) => unmark(draft, guard), { because });
-    } catch (error) {
-      // A guard that never marked anything may name a kind that the operator cannot read.
-      if (guard.status?.targets) ctx.fail(`the targets of ${nameOf(guard)}`, error);
-    }
+    if (await releaseAll(ctx, guard)) released.push(guard);
+  }
+  await ctx.editEach(released, holdNothing, { because: 'no operator will update its status' });
+}
+
+/** Whether the guard now holds nothing. */
+async function releaseAll(ctx: ReleaseContext<Flags>, guard: StoredGuard): Promise<boolean> {
+  const because = `nothing will be left to act for the guard ${guard.metadata.name}`;
+  try {
+    const results = await settleEach(await listMarked(ctx.live, guard), (target) =>
+      ctx.edit(target, (draft) => unmark(draft, guard), { because }),
+    );
+    for (const result of results) if (!result.ok) ctx.fail(nameOf(result.item), result.error);
+    return results.every(({ ok }) => ok);
+  } catch (error) {
+    // A guard that never marked anything may name a kind that the operator cannot read.
+    if (guard.status?.targets) ctx.fail(`the targets of ${nameOf(guard)}`, error);
+    return false;
+  }
+}
+
+function holdNothing({ status, metadata: { generation } }: StoredGuard): void {
+  if (!status) return;
+  status.held = 0;
+  status.targets &&= [];
+  const message = 'hub-finalizer has released its targets, and guards none until it runs again';
+  const update = { status: false, reason: 'Released', message, observedGeneration: generation };
+  for (const type of CONDITIONS) {
+    status.conditions = setCondition(status.conditions, { type, ...update });
   }
 }

@@ -1,49 +1,64 @@
 // Lists what may depend on a guard's targets, from the cache or from the server itself.
-import { chosenNamespaces, kindOf, listUnlessAbsent, mapEach, Unavailable } from '@deckhands/kit';
-import { ensure, kindText } from '@deckhands/kit/internal';
+import { chosenNamespaces, listUnlessAbsent, mapEach, Unavailable } from '@deckhands/kit';
+import { ensure } from '@deckhands/kit/internal';
 import type { LiveReads, Problem, Reader, Reads } from '@deckhands/kit';
-import type { Entry, Guard, GuardContext, SeenObject } from '../api.ts';
+import type { Guard, GuardContext, SeenObject } from '../api.ts';
 import { dependentsIn, type Selection } from './dependents.ts';
 import { matching, mayRead, readsContent } from './match.ts';
 import { mistakeInEntry } from './mistakes.ts';
-import type { Dependents } from './observed.ts';
+import { listIn, listNarrowly } from './namespaces.ts';
+import type { Dependents, Entry } from './observed.ts';
+import { doubtAbout } from './seen.ts';
+import { cachedUsers, liveUsers } from './users.ts';
 import { viewOn } from './views.ts';
 
 /** The most pairs of a target and a candidate that one run may have to judge. */
 const MAX_PAIRS = 1_000_000;
-/** Beyond so many namespaces, one list of the cluster is quicker than a request for each. */
-const MAX_LISTED_NAMESPACES = 50;
 
 /** The cache, for work that is long enough to starve the Lease. */
 export type YieldingReads = Reads & Pick<GuardContext, 'giveWay'>;
 
 /** A guard's candidates as of one moment, from which any target's dependents follow. */
 export interface Candidates {
-  /** What is wrong whatever the target. An absent kind holds nothing, but may be a misspelling. */
+  /** What is wrong whatever the target. */
   readonly problems: readonly Problem[];
   /** Targets share the answer where it cannot differ. */
   dependentsOf(target: SeenObject): Promise<Dependents>;
 }
 
-/** Lists entries side by side, for a number of targets, from the cache unless `live` is given. */
-export async function listCandidates(
-  reads: YieldingReads,
-  { spec }: Guard,
-  targets: number,
-  { entries = spec.dependents, live }: { entries?: readonly Entry[]; live?: LiveReads } = {},
-): Promise<Candidates> {
+/** Whose candidates to list. They come from the cache unless `live` is given. */
+export interface Inquiry {
+  readonly guard: Guard;
+  readonly entries: readonly Entry[];
+  readonly targets: readonly SeenObject[];
+  readonly live?: LiveReads;
+}
+
+/** One entry's candidates. Those of a built-in relation need no judging, so come by target. */
+interface Listing extends Selection {
+  readonly usersOf?: ((target: SeenObject) => readonly SeenObject[]) | undefined;
+}
+
+/** Lists entries side by side. */
+export async function listCandidates(reads: YieldingReads, inquiry: Inquiry): Promise<Candidates> {
+  const { guard, entries, targets } = inquiry;
   // An object is never its own dependent, so an entry for the target's kind differs by target too.
-  const differ = entries.some((each) => mayRead(each, 'target') || each.kind === spec.target.kind);
-  const listed = await Promise.all(entries.map((each) => listEntry(live ?? reads, each, !!live)));
-  const listings = differ ? withinMaxPairs(listed, targets) : listed;
+  const differ = entries.some(
+    (each) =>
+      each.isBuiltIn || mayRead(each, 'target') || each.kind.kind === guard.spec.target.kind,
+  );
+  const listed = await Promise.all(entries.map((each) => listEntry(reads, each, inquiry)));
+  const listings = differ ? withinMaxPairs(listed, targets.length) : listed;
   const answers = new Map<string, Promise<Dependents>>();
   // An expression that ran out of budget is not tried again for the next target.
   const tooCostly = new Map<Entry, Selection>();
 
-  async function select(listing: Selection, target: SeenObject): Promise<Selection> {
-    const { entry, objects, problem } = listing;
+  async function select(listing: Listing, target: SeenObject): Promise<Selection> {
+    const { entry, objects, problem, usersOf } = listing;
+    if (entry.onlyFor && entry.onlyFor !== target.metadata.name) return { entry, objects: [] };
     const failure = problem ? listing : tooCostly.get(entry);
     if (failure) return failure;
+    if (usersOf) return { entry, objects: usersOf(target) };
     const others = objects.filter((each) => each.metadata.uid !== target.metadata.uid);
     const answer = await matching(entry, others, target, () => reads.giveWay());
     if (!('reason' in answer)) return { entry, objects: answer };
@@ -51,7 +66,7 @@ export async function listCandidates(
     return failed(entry, answer);
   }
   return {
-    problems: listings.flatMap(({ problem, absence }) => problem ?? absence ?? []),
+    problems: listings.flatMap(({ problem }) => problem ?? []),
     dependentsOf: (target) =>
       ensure(answers, differ ? target.metadata.uid : '', async () => {
         await reads.giveWay();
@@ -60,33 +75,37 @@ export async function listCandidates(
   };
 }
 
-async function listEntry(reader: Reader, entry: Entry, isLive: boolean): Promise<Selection> {
+async function listEntry(reads: Reads, entry: Entry, inquiry: Inquiry): Promise<Listing> {
+  const { guard, targets, live } = inquiry;
   const mistake = mistakeInEntry(entry);
   if (mistake) return failed(entry, mistake);
-  const found = await reader.attempt(() =>
-    listUnlessAbsent(reader, kindOf(entry), () => objectsOf(reader, entry, isLive)),
-  );
-  if (found instanceof Unavailable) return failed(entry, found);
-  if (found) return { entry, objects: found };
-  const message = `${kindText(kindOf(entry))} is not installed, so counts as gone`;
-  return { entry, objects: [], absence: inEntry(entry, { reason: 'NotInstalled', message }) };
+  const listing = await reads.attempt(async (): Promise<Listing> => {
+    if (entry.namesTarget) {
+      const users = live
+        ? liveUsers(live, entry.kind, targets)
+        : cachedUsers(reads, entry.kind, guard);
+      return { entry, objects: [], usersOf: await users };
+    }
+    const reader = live ?? reads;
+    const found = await listUnlessAbsent(reader, entry.kind, () => objectsOf(reader, entry, live));
+    const doubt = doubtAbout(entry, found !== undefined);
+    return doubt ? failed(entry, doubt) : { entry, objects: found ?? [] };
+  });
+  return listing instanceof Unavailable ? failed(entry, listing) : listing;
 }
 
-async function objectsOf(reader: Reader, entry: Entry, isLive: boolean): Promise<SeenObject[]> {
+async function objectsOf(reader: Reader, entry: Entry, live?: LiveReads): Promise<SeenObject[]> {
   const { names, selector } = entry;
-  const view = viewOn(entry, readsContent(entry, 'object'), isLive);
-  const namespace = await chosenNamespaces(reader, entry);
-  const isWide = isLive && !reader.namespaces && (namespace?.length ?? 0) > MAX_LISTED_NAMESPACES;
-  if (!isWide) return reader.list(view, { namespace, names, selector });
-  const chosen = new Set<string | undefined>(namespace);
-  const everywhere = await reader.list(view, { names, selector });
-  return everywhere.filter(({ metadata }) => chosen.has(metadata.namespace));
+  const view = viewOn(entry.kind, readsContent(entry, 'object'), live !== undefined);
+  const chosen = await chosenNamespaces(reader, entry);
+  if (live) return listNarrowly(live, view, { namespace: chosen, names, selector });
+  return listIn(reader, chosen, (namespace) => reader.list(view, { namespace, names, selector }));
 }
 
-function withinMaxPairs(listings: readonly Selection[], targets: number): Selection[] {
+function withinMaxPairs(listings: readonly Listing[], targets: number): Listing[] {
   let pairs = 0;
   return listings.map((listing) => {
-    const count = listing.objects.length;
+    const count = listing.entry.isBuiltIn ? 0 : listing.objects.length;
     const message = `${targets} targets times ${count} candidates takes the guard past ${MAX_PAIRS} pairs. Narrow a selection`;
     if (pairs + targets * count > MAX_PAIRS) {
       return failed(listing.entry, { reason: 'TooManyPairs', message });
@@ -96,10 +115,7 @@ function withinMaxPairs(listings: readonly Selection[], targets: number): Select
   });
 }
 
-function failed(entry: Entry, problem: Problem): Selection {
-  return { entry, objects: [], problem: inEntry(entry, problem) };
-}
-
-function inEntry({ name }: Entry, { reason, message }: Problem): Problem {
-  return { reason, message: `spec.dependents[${name}]: ${message}` };
+function failed(entry: Entry, { reason, message }: Problem): Selection {
+  const where = entry.isBuiltIn ? '' : `spec.dependents[${entry.name}]: `;
+  return { entry, objects: [], problem: { reason, message: where + message } };
 }

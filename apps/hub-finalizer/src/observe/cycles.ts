@@ -4,10 +4,11 @@ import { kindKey } from '@deckhands/kit/internal';
 import type { Frozen, OwnerReference, Reads } from '@deckhands/kit';
 import type { SeenObject } from '../api.ts';
 import { listCandidates, type YieldingReads } from './candidates.ts';
+import { entriesOf } from './entries.ts';
 import { holds, keysOn } from './marks.ts';
 import type { Dependents } from './observed.ts';
 import { targetView } from './targets.ts';
-import { validGuards, viewOn } from './views.ts';
+import { guardsUsing, viewOn } from './views.ts';
 
 /** How many guarded objects one search follows, besides the target. */
 const MAX_GUARDED = 100;
@@ -60,11 +61,13 @@ function waitsFor({ remaining }: Dependents): Wait[] {
 
 async function guardWaits(reads: YieldingReads, object: SeenObject): Promise<Wait[]> {
   const waits = [];
-  for (const guard of validGuards(reads)) {
+  for (const guard of keysOn(object).flatMap((key) => guardsUsing(reads, key))) {
     if (guard.spec.target.kind !== object.kind || !holds(object, guard)) continue;
     const target = reads.attempt(() => reads.get(targetView(guard), object.metadata));
     if (!target || target instanceof Unavailable) continue;
-    const candidates = await listCandidates(reads, guard, 1);
+    const entries = await reads.attempt(() => entriesOf(reads, guard, [target]));
+    if (entries instanceof Unavailable) continue;
+    const candidates = await listCandidates(reads, { guard, entries, targets: [target] });
     waits.push(waitsFor(await candidates.dependentsOf(target)));
   }
   return waits.flat();
@@ -101,7 +104,7 @@ function ownerOf(reads: Reads, child: SeenObject, owner: Frozen<OwnerReference>)
   const { namespace } = child.metadata;
   const found = reads.attempt(() => {
     if (!namespace && reads.resource(kindOf(owner)).namespaced) return undefined;
-    return reads.get(viewOn(owner), { namespace, name: owner.name });
+    return reads.get(viewOn(kindOf(owner)), { namespace, name: owner.name });
   });
   return found instanceof Unavailable || found?.metadata.uid !== owner.uid ? [] : [found];
 }

@@ -1,15 +1,13 @@
 // What the entries of a guard select for one target, put together.
 import type { Problem } from '@deckhands/kit';
-import type { Entry, SeenObject } from '../api.ts';
-import type { Dependent, Dependents } from './observed.ts';
+import type { SeenObject } from '../api.ts';
+import type { Dependent, Dependents, Entry } from './observed.ts';
 
 /** What one entry selects. With a problem, it may select more than `objects`. */
 export interface Selection {
   readonly entry: Entry;
   readonly objects: readonly SeenObject[];
   readonly problem?: Problem | undefined;
-  /** Says that the kind does not exist, and so has no objects. */
-  readonly absence?: Problem;
 }
 
 /** An object that several entries select goes in its lowest wave, where Delete prevails. */

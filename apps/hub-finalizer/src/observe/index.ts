@@ -4,8 +4,10 @@ import type { Guard, GuardContext, SeenObject } from '../api.ts';
 import { missingPolicy } from './admission-policy.ts';
 import { listCandidates, type YieldingReads } from './candidates.ts';
 import { findCycle } from './cycles.ts';
+import { entriesOf } from './entries.ts';
 import { isDraining } from './marks.ts';
 import type { Observed, Target } from './observed.ts';
+import { seenBy, unseenTarget, withUnseen } from './seen.ts';
 import { findTargets } from './targets.ts';
 
 /** Reads a guard's targets, their dependents, and what those wait for in turn. */
@@ -16,14 +18,23 @@ export async function observe(
 ): Promise<Observed> {
   const guard = specProblem ? withMarksOnly(stored) : stored;
   const found = await findTargets(reads, guard, specProblem);
-  if (found.unreadable) return { ...found, guard };
+  if (found.unreadable) return { ...found, guard, entries: [] };
+  const seen = specProblem ? undefined : await seenBy(reads, guard, found.targets);
+  const isSeen = new Set(seen);
 
   // Where the count decides nothing it is only for show, and a long list is not shown.
   const isShown = planning || found.targets.length <= MAX_LISTED_TARGETS;
   const isCounted = ({ object }: Target): boolean =>
     !specProblem && (isShown || turnsOnDependents(guard, object));
-  const candidates = await listCandidates(reads, guard, found.targets.filter(isCounted).length);
-  const problems = [found.problems, missingPolicy(reads, guard) ?? [], candidates.problems];
+  const counted = found.targets.filter(isCounted).map(({ object }) => object);
+  const entries = (await entriesOf(reads, guard, counted)).map((each) => withUnseen(each, isSeen));
+  const candidates = await listCandidates(reads, { guard, entries, targets: counted });
+  const problems = [
+    found.problems,
+    candidates.problems,
+    found.problems.length > 0 ? [] : unseenTarget(guard, isSeen),
+    missingPolicy(reads, guard) ?? [],
+  ];
 
   const targets = [];
   let followed = 0;
@@ -34,7 +45,7 @@ export async function observe(
     const cycle = follows ? await findCycle(reads, object, dependents).catch(notSynced) : undefined;
     targets.push({ ...target, dependents, cycle });
   }
-  return { guard, targets, problems: problems.flat() };
+  return { guard, targets, entries, seen, problems: problems.flat() };
 }
 
 /** Anyone can name a new kind as an owner, so waiting for one may put off the report but no action. */

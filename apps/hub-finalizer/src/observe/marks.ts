@@ -24,7 +24,7 @@ const PREFIX = `${DOMAIN}guard-`;
 const MAX_KEY_LENGTH = DOMAIN.length + 63;
 
 /** A guard's default finalizer, which is also the key of its label and of its annotation. */
-export function keyOf({ metadata: { name } }: Guard): string {
+export function keyOf({ metadata: { name } }: Pick<Guard, 'metadata'>): string {
   const key = PREFIX + name;
   if (key.length <= MAX_KEY_LENGTH) return key;
   // No guard's name has an underscore, so this cannot be a shorter name's key.

@@ -2,9 +2,10 @@
 import { CelError, compile } from '@deckhands/cel';
 import { nameOf, type Problem } from '@deckhands/kit';
 import { ensure } from '@deckhands/kit/internal';
-import type { Entry, SeenObject } from '../api.ts';
+import type { SeenObject, WrittenEntry } from '../api.ts';
 import { isSecret } from './views.ts';
 
+type Entry = Pick<WrittenEntry, 'match'>;
 type Variable = 'object' | 'target';
 type Results = WeakMap<SeenObject, boolean | CelError>;
 

@@ -1,7 +1,18 @@
 // What is wrong with a guard that its CRD has accepted.
-import { compileSelector, inField, messageOf, type Problem } from '@deckhands/kit';
-import type { Entry, Guard } from '../api.ts';
+import {
+  compileSelector,
+  inField,
+  kindOf,
+  messageOf,
+  quoted,
+  type Kind,
+  type Problem,
+} from '@deckhands/kit';
+import { FREELY_NAMED, NOT_A_NAME, USUAL_NAME, type Guard } from '../api.ts';
 import { compileMatch } from './match.ts';
+import type { Entry } from './observed.ts';
+
+const [usualName, freelyNamed] = [new RegExp(USUAL_NAME), new RegExp(FREELY_NAMED)];
 
 /** Why a guard's `target` selects nothing that can be named. */
 export function mistakeInTarget(
@@ -16,16 +27,29 @@ export function mistakeInTarget(
   if (isNamespaced && target.name !== undefined && target.namespace === undefined) {
     return { reason, message: `${field}: ${target.kind} is namespaced, so a name needs one` };
   }
-  return refusal(reason, 'spec.target.selector', () => compileSelector(target.selector));
+  const names = target.name === undefined ? [] : [target.name];
+  return (
+    refusal(reason, 'spec.target.name', () => checkNames(kindOf(target), names)) ??
+    refusal(reason, 'spec.target.selector', () => compileSelector(target.selector))
+  );
 }
 
 /** Why an entry of `dependents` cannot be applied to any object. */
-export function mistakeInEntry({ selector, namespaceSelector, match }: Entry): Problem | undefined {
+export function mistakeInEntry(entry: Entry): Problem | undefined {
+  const { kind, names = [], selector, namespaceSelector, match } = entry;
   return (
+    refusal('InvalidName', 'names', () => checkNames(kind, names)) ??
     refusal('InvalidSelector', 'selector', () => compileSelector(selector)) ??
     refusal('InvalidSelector', 'namespaceSelector', () => compileSelector(namespaceSelector)) ??
     refusal('InvalidExpression', 'match', () => match && compileMatch(match))
   );
+}
+
+/** The CRD refuses these too, but not in a guard that was stored before it did. */
+function checkNames({ group, kind }: Kind, names: readonly string[]): void {
+  const bad = names.find((name) => !usualName.test(name));
+  if (bad === undefined || freelyNamed.test(`${group}/${kind}`)) return;
+  throw new Error(`${quoted(bad)}: ${NOT_A_NAME}`);
 }
 
 function refusal(reason: string, field: string, compile: () => unknown): Problem | undefined {

@@ -1,10 +1,13 @@
 // What a run knows of a guard before it decides.
-import type { Problem, Unavailable } from '@deckhands/kit';
-import type { Entry, Guard, SeenObject } from '../api.ts';
+import type { Kind, Problem, Unavailable } from '@deckhands/kit';
+import type { Guard, SeenObject, WrittenEntry } from '../api.ts';
 
 export interface Observed {
   readonly guard: Guard;
   readonly targets: readonly Target[];
+  readonly entries: readonly Entry[];
+  /** The names in its spec that it has seen, now or before. Absent if they were not looked for. */
+  readonly seen?: readonly string[] | undefined;
   /** What is wrong with the guard as a whole. */
   readonly problems: readonly Problem[];
   /** Why its targets cannot be read. It may then hold more than `targets`. */
@@ -21,6 +24,18 @@ export interface Target {
   readonly dependents?: Dependents | undefined;
   /** How it waits for itself, or else the owner's kind that has yet to sync before that is known. */
   readonly cycle?: string | Unavailable | undefined;
+}
+
+/** An entry of `spec.dependents`, or a built-in relation. */
+export interface Entry extends Omit<WrittenEntry, 'apiVersion' | 'kind'> {
+  readonly kind: Kind;
+  /** What it names that the guard has never seen. */
+  readonly unseen?: { readonly kind: boolean; readonly namespaces: readonly string[] };
+  readonly isBuiltIn?: boolean;
+  /** An object counts only for the targets that it names. */
+  readonly namesTarget?: boolean;
+  /** Its objects count only for the target of this name. */
+  readonly onlyFor?: string;
 }
 
 export interface Dependents {

@@ -1,28 +1,50 @@
 // Reads a guard's targets.
 import { index, kindOf, listUnlessAbsent, Unavailable, WATCHED } from '@deckhands/kit';
 import { compareText } from '@deckhands/kit/internal';
-import type { Kind, LiveReads, Problem, Query, Reads, View } from '@deckhands/kit';
+import type { Kind, LiveReads, Problem, Query, Reader, Reads, View } from '@deckhands/kit';
 import type { Guard, SeenObject } from '../api.ts';
 import { isMarked, keyOf, keysOn } from './marks.ts';
 import { readsContent } from './match.ts';
 import { mistakeInTarget } from './mistakes.ts';
+import { listIn } from './namespaces.ts';
 import type { Observed } from './observed.ts';
-import { validGuards, viewOn } from './views.ts';
+import { guardsUsing, viewOn } from './views.ts';
 
 const MAX_TARGETS = 10_000;
+/** In `status.markedIn`. */
+const ANY_NAMESPACE = '*';
 
-type Targets = Omit<Observed, 'guard'>;
+type Targets = Pick<Observed, 'targets' | 'problems' | 'unreadable'>;
 
 /** How a guard sees its targets. */
 export function targetView({ spec }: Guard): View<SeenObject> {
-  const isWhole = spec.dependents.some((entry) => readsContent(entry, 'target'));
-  return viewOn(spec.target, isWhole);
+  const isWhole = spec.dependents?.some((entry) => readsContent(entry, 'target'));
+  return viewOn(kindOf(spec.target), isWhole);
 }
 
 /** What `spec.target` selects. */
 export function targetQuery({ spec }: Guard): Query {
-  const { name, namespace = WATCHED, selector } = spec.target;
-  return { namespace, names: name === undefined ? undefined : [name], selector };
+  const { name, namespace, selector } = spec.target;
+  const names = name === undefined ? undefined : [name];
+  return { namespace: namespace === undefined ? WATCHED : [namespace], names, selector };
+}
+
+/** Where a guard marks its targets now. */
+export function presentNamespace({ spec }: Guard): string {
+  return spec.target.namespace ?? ANY_NAMESPACE;
+}
+
+/** Where its marks may be. One that has had targets, and has no record, may have left them anywhere. */
+export function namespacesOf(guard: Guard): string[] {
+  const { targets, markedIn = targets ? [ANY_NAMESPACE] : [] } = guard.status ?? {};
+  return [...new Set([...markedIn, presentNamespace(guard)])];
+}
+
+async function whereMarked(reader: Reader, guard: Guard, kind: Kind): Promise<Query['namespace']> {
+  const namespaces = namespacesOf(guard);
+  const { namespaced } = await reader.resource(kind);
+  if (!namespaced || namespaces.includes(ANY_NAMESPACE)) return WATCHED;
+  return namespaces.filter((each) => reader.namespaces?.includes(each) ?? true);
 }
 
 /** What a guard selects or has marked. Under `specProblem`, only the marks are known. */
@@ -33,8 +55,10 @@ export async function findTargets(
 ): Promise<Targets> {
   const view = targetView(guard);
   const marked = await reads.attempt(() =>
-    listUnlessAbsent(reads, view.kind, () =>
-      reads.lookup(index(view, keysOn), keyOf(guard), { namespace: WATCHED }),
+    listUnlessAbsent(reads, view.kind, async () =>
+      listIn(reads, await whereMarked(reads, guard, view.kind), (namespace) =>
+        reads.lookup(index(view, keysOn), keyOf(guard), { namespace }),
+      ),
     ),
   );
   if (marked instanceof Unavailable)
@@ -45,7 +69,10 @@ export async function findTargets(
   }
   if (specProblem) return targetsAmong(marked, { reason: 'InvalidSpec', message: specProblem });
   const mistake = mistakeInTarget(guard.spec, reads.resource(view.kind).namespaced);
-  const found = mistake ?? reads.attempt(() => reads.list(view, targetQuery(guard)));
+  const query = targetQuery(guard);
+  const list = (): Promise<SeenObject[]> =>
+    listIn(reads, query.namespace, (namespace) => reads.list(view, { ...query, namespace }));
+  const found = mistake ?? (await reads.attempt(list));
   const selected = found instanceof Unavailable ? inTarget(found) : found;
   return targetsAmong(marked, selected, clashOf(reads, guard));
 }
@@ -72,12 +99,14 @@ export function targetsAmong(
 export async function listMarked(
   live: LiveReads,
   guard: Guard,
-  among: Query = { namespace: WATCHED },
+  among?: Query,
 ): Promise<SeenObject[]> {
   // Any version shows the same metadata, and the one in the spec may no longer be served.
   const kind: Kind = { ...kindOf(guard.spec.target), version: undefined };
-  const all = await listUnlessAbsent(live, kind, () =>
-    live.list(kind, { ...among, metadataOnly: true }),
+  const all = await listUnlessAbsent(live, kind, async () =>
+    listIn(live, among?.namespace ?? (await whereMarked(live, guard, kind)), (namespace) =>
+      live.list(kind, { ...among, namespace, metadataOnly: true }),
+    ),
   );
   return (all ?? []).filter((object) => isMarked(object, guard));
 }
@@ -94,9 +123,9 @@ function excessOf(count: number): Problem | undefined {
 /** A custom finalizer belongs to the oldest guard that names it. */
 function clashOf(reads: Reads, { metadata, spec }: Guard): Problem | undefined {
   if (spec.finalizer === undefined) return undefined;
-  const [first] = validGuards(reads)
-    .filter((other) => other.spec.finalizer === spec.finalizer)
-    .toSorted((a, b) => compareText(a.metadata.creationTimestamp, b.metadata.creationTimestamp));
+  const [first] = guardsUsing(reads, spec.finalizer).toSorted((a, b) =>
+    compareText(a.metadata.creationTimestamp, b.metadata.creationTimestamp),
+  );
   if (!first || first.metadata.name === metadata.name) return undefined;
   const message = `spec.finalizer: ${spec.finalizer} belongs to the guard ${first.metadata.name}`;
   return { reason: 'FinalizerTaken', message };

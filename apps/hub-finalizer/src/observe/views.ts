@@ -1,6 +1,8 @@
 // What is kept of targets and dependents, whose kinds are known only at run time.
-import { kindOf, metadataView, view, type Reads, type Reference, type View } from '@deckhands/kit';
+import { index, metadataView, view } from '@deckhands/kit';
+import type { Kind, Reads, Reference, View } from '@deckhands/kit';
 import { DeletionGuard, validSpec, type Guard, type SeenObject } from '../api.ts';
+import { keyOf } from './marks.ts';
 
 type KindName = Pick<Reference, 'apiVersion' | 'kind'>;
 
@@ -12,7 +14,8 @@ export function isSecret({ apiVersion, kind }: KindName): boolean {
   return apiVersion === 'v1' && kind === 'Secret';
 }
 
-function metadataOf({ apiVersion, kind, metadata }: SeenObject): SeenObject {
+/** An object's metadata, less what is secret or changes all the time. */
+export function metadataOf({ apiVersion, kind, metadata }: SeenObject): SeenObject {
   const { managedFields: _, annotations, ...rest } = metadata;
   const kept = Object.entries(annotations ?? {}).filter(([key]) => key !== LAST_APPLIED);
   const shown = kept.length > 0 && { annotations: Object.fromEntries(kept) };
@@ -25,14 +28,14 @@ function contentOf(object: SeenObject & { readonly data?: unknown }): SeenObject
 }
 
 /** Sees a kind as metadata, or whole. A delete needs the resourceVersion too, from a live read. */
-export function viewOn(name: KindName, isWhole = false, isLive = false): View<SeenObject> {
+export function viewOn(kind: Kind, isWhole = false, isLive = false): View<SeenObject> {
   const shown = isWhole ? contentOf : metadataOf;
   const withVersion = (object: SeenObject): SeenObject => {
     const { resourceVersion } = object.metadata;
     const seen = shown(object);
     return { ...seen, metadata: { ...seen.metadata, resourceVersion } };
   };
-  return (isWhole ? view : metadataView)(kindOf(name), isLive ? withVersion : shown);
+  return (isWhole ? view : metadataView)(kind, isLive ? withVersion : shown);
 }
 
 /** Every guard, without the status that changes all through a drain. */
@@ -41,7 +44,13 @@ export const Guards = view(DeletionGuard, ({ metadata: { creationTimestamp }, sp
   spec: validSpec(spec),
 }));
 
-/** Every guard that can act. A damaged one says so in its own status, and troubles no other. */
-export function validGuards(reads: Pick<Reads, 'list'>): Guard[] {
-  return reads.list(Guards).flatMap(({ metadata, spec }) => (spec ? [{ metadata, spec }] : []));
+const GuardsByMark = index(Guards, ({ metadata, spec }) =>
+  spec ? [keyOf({ metadata }), spec.finalizer ?? []].flat() : [],
+);
+
+/** The guards with a key or a custom finalizer. A damaged one troubles no other. */
+export function guardsUsing(reads: Pick<Reads, 'lookup'>, mark: string): Guard[] {
+  return reads
+    .lookup(GuardsByMark, mark)
+    .flatMap(({ metadata, spec }) => (spec ? [{ metadata, spec }] : []));
 }

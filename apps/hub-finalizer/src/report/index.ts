@@ -26,6 +26,9 @@ export function report(
 
   if (unreadable) {
     const { reason, message } = unreadable;
+    // What it last saw may have gone since.
+    delete draft.status.held;
+    draft.status.targets &&= [];
     for (const type of CONDITIONS) ctx.conditions.set(type, 'Unknown', reason, message);
     return ctx.conditions.set('Ready', false, reason, message);
   }

@@ -20,8 +20,14 @@ spec:
         status: {}
       additionalPrinterColumns:
         - type: string
-          name: Target
+          name: Kind
           jsonPath: .spec.target.kind
+        - type: string
+          name: Namespace
+          jsonPath: .spec.target.namespace
+        - type: string
+          name: Target
+          jsonPath: .spec.target.name
         - type: string
           name: Mode
           jsonPath: .spec.mode
@@ -61,12 +67,17 @@ spec:
               type: object
               required:
                 - target
-                - dependents
               x-kubernetes-validations:
                 - rule: "has(self.finalizer) ? has(oldSelf.finalizer) && self.finalizer == oldSelf.finalizer :
                     !has(oldSelf.finalizer)"
                   message: finalizer cannot be added, changed or removed
-                - rule: self.mode != 'Deny' || self.dependents.all(each, each.policy == 'Wait')
+                - rule: has(self.dependents) || (self.target.apiVersion.find('^.*/') + self.target.kind) in
+                    ["Secret","ConfigMap","ServiceAccount","PersistentVolumeClaim","storage.k8s.io/StorageClass","networking.k8s.io/IngressClass","scheduling.k8s.io/PriorityClass","apiextensions.k8s.io/CustomResourceDefinition"]
+                  message: "this kind of target needs dependents. Only these have built-in relations: Secret,
+                    ConfigMap, ServiceAccount, PersistentVolumeClaim, StorageClass, IngressClass,
+                    PriorityClass, CustomResourceDefinition"
+                - rule: self.mode != 'Deny' || !has(self.dependents) || self.dependents.all(each, each.policy ==
+                    'Wait')
                   message: mode Deny supports only policy Wait, since a refused deletion never starts
                 - rule: self.mode != 'Deny' || !(has(self.finalizer) || has(self.timeout))
                   message: mode Deny takes no finalizer or timeout
@@ -82,6 +93,12 @@ spec:
                   x-kubernetes-validations:
                     - rule: has(self.name) != has(self.selector)
                       message: needs either name or selector
+                    - rule: "!has(self.name) || self.name.matches('^[-a-z0-9.]+$') || (self.apiVersion.find('^.*/') +
+                        self.kind).matches('^((rbac.authorization|certificates).k8s.io/.*|.*[.]open\
+                        shift.io/.*|[a-z0-9.]*/(CSIDriver|IPAddress|PodDisruptionBudget))$')"
+                      message: a name has only lower-case letters, digits, - and . and is no pattern or list. Use a
+                        selector for several objects
+                      fieldPath: .name
                     - rule: self.kind == oldSelf.kind && self.apiVersion.find('^.*/') == oldSelf.apiVersion.find('^.*/')
                       message: the kind and its group cannot be changed
                     - rule: "!(self.kind == 'DeletionGuard' && self.apiVersion.startsWith('deckhands.dev/'))"
@@ -155,6 +172,8 @@ spec:
                                   maxLength: 63
                                   pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?$
                 dependents:
+                  description: "What must go first. An object counts if it passes every test of any one entry.
+                    Default: whatever uses the target, if its kind has built-in relations."
                   minItems: 1
                   maxItems: 32
                   type: array
@@ -164,7 +183,6 @@ spec:
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys:
                     - name
-                  description: What must go first. An object counts if it passes every test of any one entry.
                   items:
                     type: object
                     required:
@@ -183,6 +201,13 @@ spec:
                           has(self.namespaceSelector.matchExpressions) &&
                           size(self.namespaceSelector.matchExpressions) > 0)
                         message: Delete needs names, namespaces, match, or a selector that is not empty
+                      - rule: "!has(self.names) || self.names.all(each, each.matches('^[-a-z0-9.]+$')) ||
+                          (self.apiVersion.find('^.*/') +
+                          self.kind).matches('^((rbac.authorization|certificates).k8s.io/.*|.*[.]op\
+                          enshift.io/.*|[a-z0-9.]*/(CSIDriver|IPAddress|PodDisruptionBudget))$')"
+                        message: a name has only lower-case letters, digits, - and . and is no pattern or list. Use a
+                          selector for several objects
+                        fieldPath: .names
                       - rule: "!(self.kind == 'DeletionGuard' && self.apiVersion.startsWith('deckhands.dev/'))"
                         message: cannot name DeletionGuards
                     properties:
@@ -476,7 +501,7 @@ spec:
                           properties:
                             dependent:
                               type: string
-                              description: The entry of spec.dependents that selects it.
+                              description: The entry of spec.dependents that selects it, or else its kind.
                             kind:
                               type: string
                               description: Its kind.
@@ -497,3 +522,13 @@ spec:
                             recreated:
                               description: Whether it was made after the target was deleted.
                               type: boolean
+                seen:
+                  description: The kinds, namespaces and target in the spec that it has seen to exist.
+                  type: array
+                  items:
+                    type: string
+                markedIn:
+                  description: The namespaces in which it may have marked a target, or * for any.
+                  type: array
+                  items:
+                    type: string
