@@ -2,11 +2,12 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { helmRecordIn } from './helm-record.ts';
 
-function secret(manifest: string, status = 'deployed') {
+function secret(manifest: string, status = 'deployed', files: object[] = []) {
   const release = {
     namespace: 'shop',
     info: { status },
     config: { password: 'hunter2' },
+    chart: { files },
     manifest,
   };
   const once = gzipSync(JSON.stringify(release)).toString('base64');
@@ -65,4 +66,14 @@ test.each([
 
 test("a status that is not one of Helm's is not passed on", () => {
   expect(helmRecordIn(secret('', 'hunter2')).contents?.status).toBe('unknown');
+});
+
+test("the chart's crds/ are given only to those who ask", () => {
+  const data = btoa('{ apiVersion: v1, kind: CustomResourceDefinition, metadata: { name: a.b } }');
+  const files = ['crds/a.yaml', 'crds/README.md', 'other/a.yaml'].map((name) => ({ name, data }));
+  const record = secret('', 'deployed', files);
+  expect(helmRecordIn(record).contents?.objects).toEqual([]);
+  expect(helmRecordIn(record, { withCrds: true }).contents?.objects).toMatchObject([
+    { name: 'a.b' },
+  ]);
 });

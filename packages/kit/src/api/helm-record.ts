@@ -46,19 +46,29 @@ export interface HelmRecord {
   };
 }
 
-/** What a Secret of Helm's records. */
-export function helmRecordIn(secret: object): HelmRecord {
+/** What a Secret of Helm's records. `withCrds` adds the objects in the chart's own `crds/`. */
+export function helmRecordIn(secret: object, { withCrds = false } = {}): HelmRecord {
   const revision = Number(textAt(secret, ['metadata', 'labels', 'version'])) || 0;
   try {
     // Helm encodes it once, and Kubernetes again.
     const encoded = Buffer.from(textAt(secret, ['data', 'release']) ?? '', 'base64').toString();
     const json = gunzipSync(Buffer.from(encoded, 'base64'), { maxOutputLength: MAX_BYTES });
-    const { namespace, manifest, info } = Release.parse(JSON.parse(json.toString()));
-    const objects = objectsIn(manifest).map((each) => HelmObject.parse(fieldsOf(each, namespace)));
+    const release: unknown = JSON.parse(json.toString());
+    const { namespace, manifest, info } = Release.parse(release);
+    const texts = [manifest, ...(withCrds ? crdFilesIn(release) : [])];
+    const objects = texts
+      .flatMap(objectsIn)
+      .map((each) => HelmObject.parse(fieldsOf(each, namespace)));
     return { revision, contents: { status: info.status, objects } };
   } catch {
     return { revision };
   }
+}
+
+function crdFilesIn(release: unknown): string[] {
+  return listAt(release, ['chart', 'files'])
+    .filter((file) => /^crds\/.*\.(ya?ml|json)$/i.test(textAt(file, ['name']) ?? ''))
+    .map((file) => Buffer.from(textAt(file, ['data']) ?? '', 'base64').toString());
 }
 
 function objectsIn(manifest: string): unknown[] {

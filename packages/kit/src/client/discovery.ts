@@ -19,6 +19,7 @@ export interface Resource {
 
 /** A kind in one version, as the server's list of all kinds shows it. */
 export interface ListedResource extends Resource {
+  readonly shortNames: readonly string[];
   readonly categories: readonly string[];
   readonly verbs: readonly string[];
 }
@@ -157,6 +158,7 @@ function listedFields(item: unknown): Omit<ListedResource, 'group' | 'version' |
     subresources: listAt(item, ['subresources']).flatMap(
       (each) => textAt(each, ['subresource']) ?? [],
     ),
+    shortNames: listAt(item, ['shortNames']).map(String),
     categories: listAt(item, ['categories']).map(String),
     verbs: listAt(item, ['verbs']).map(String),
   };

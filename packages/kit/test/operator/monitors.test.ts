@@ -61,6 +61,7 @@ test('every kind is listed in two requests, and none is looked up again', async 
   const { resources } = await client.resources();
   const pods = resources.find(({ kind }) => kind === 'Pod');
   expect(pods).toMatchObject({ apiVersion: 'v1', namespaced: true, categories: ['all'] });
+  expect(pods?.shortNames).toEqual(['po']);
   expect(await client.resource(Widget)).toMatchObject({ subresources: ['status'] });
   expect(box.proxy.matching({ method: 'GET' })).toHaveLength(2);
 });
