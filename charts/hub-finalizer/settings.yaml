@@ -4,7 +4,7 @@ values:
   admissionPolicy:
     properties:
       enabled:
-        description: 'Installs the ValidatingAdmissionPolicy that enforces `mode: Deny`. A cluster has one.'
+        description: 'Installs the ValidatingAdmissionPolicies that enforce `mode: Deny`. A cluster has one set.'
         type: boolean
         default: true
 aggregationLabel: deckhands.dev/aggregate-to-hub-finalizer
@@ -54,6 +54,16 @@ presets:
       - apiGroups: [scheduling.k8s.io]
         resources: [priorityclasses]
         verbs: [get, list, watch, patch]
+  helm-releases:
+    description: Lets it keep Helm releases. It can then read every Secret in the watched namespaces, and change any admission policy's bindings.
+    rules:
+      - apiGroups: ['']
+        resources: [secrets]
+        verbs: [get, list, watch]
+    clusterRules:
+      - apiGroups: [admissionregistration.k8s.io]
+        resources: [validatingadmissionpolicybindings]
+        verbs: [get, list, watch, create, patch, delete]
   open-cluster-management:
     description: Lets it keep InternalHubComponents until ManagedClusterAddOns have gone.
     rules:

@@ -14,7 +14,7 @@ image:
   pullPolicy: IfNotPresent
 
 admissionPolicy:
-  # Installs the ValidatingAdmissionPolicy that enforces `mode: Deny`. A cluster has one.
+  # Installs the ValidatingAdmissionPolicies that enforce `mode: Deny`. A cluster has one set.
   enabled: true
 
 # Secrets in the release's namespace, such as [{name: my-registry}].
@@ -47,6 +47,8 @@ extraVolumeMounts: []
 crds:
   # Installs and upgrades the CRDs. They stay after an uninstall.
   install: true
+  # The names of CRDs to leave to whatever else installs them.
+  skip: []
 
 # Rights beyond those that the operator always has.
 rbac:
@@ -59,6 +61,8 @@ rbac:
     config: false
     # With `users`, lets it keep StorageClasses, IngressClasses and PriorityClasses.
     classes: false
+    # Lets it keep Helm releases. It can then read every Secret in the watched namespaces, and change any admission policy's bindings.
+    helm-releases: false
     # Lets it keep InternalHubComponents until ManagedClusterAddOns have gone.
     open-cluster-management: false
     # With that preset, lets it delete the three policy add-ons, and no others.

@@ -28,6 +28,16 @@ export const MAX_LISTED_TARGETS = 20;
 /** How many blockers a target's status lists, and how many finalizers of each. */
 export const MAX_LISTED_BLOCKERS = 5;
 
+/** As a target, this stands for all the objects of a Helm release. No server has such a kind. */
+export const HELM_RELEASE = { apiVersion: 'helm.sh/v3', kind: 'Release' } as const;
+/** What Helm allows, which is also a label's value. */
+export const RELEASE_NAME = '^[a-z0-9]([-a-z0-9.]{0,51}[a-z0-9])?$';
+
+/** Whether a guard's target, or an object, is a Helm release. */
+export function isHelmRelease({ apiVersion, kind }: { apiVersion: string; kind: string }): boolean {
+  return apiVersion === HELM_RELEASE.apiVersion && kind === HELM_RELEASE.kind;
+}
+
 /** The kinds that Kubernetes' own objects can name, with their groups. */
 const NAMED_KINDS = {
   Secret: '',
@@ -39,7 +49,11 @@ const NAMED_KINDS = {
   PriorityClass: 'scheduling.k8s.io/',
 };
 /** The kinds that have built-in relations, and so need no `dependents`. */
-const RELATED_KINDS = { ...NAMED_KINDS, CustomResourceDefinition: 'apiextensions.k8s.io/' };
+const RELATED_KINDS = {
+  ...NAMED_KINDS,
+  CustomResourceDefinition: 'apiextensions.k8s.io/',
+  Release: 'helm.sh/',
+};
 
 export type NamedKind = keyof typeof NAMED_KINDS;
 export function isNamedKind(kind: string): kind is NamedKind {
@@ -158,7 +172,9 @@ const timeout = z.object({
 
 const spec = withRules(
   z.object({
-    target: target.describe('What to keep.'),
+    target: target.describe(
+      'What to keep. For a whole Helm release, use the kind Release of helm.sh/v3.',
+    ),
     dependents: keyedBy(entries, 'name')
       .optional()
       .describe(
@@ -188,6 +204,10 @@ const spec = withRules(
   {
     rule: "self.mode != 'Deny' || !has(self.dependents) || self.dependents.all(each, each.policy == 'Wait')",
     message: 'mode Deny supports only policy Wait, since a refused deletion never starts',
+  },
+  {
+    rule: `!self.target.apiVersion.startsWith('helm.sh/') || self.target.kind != 'Release' || (self.target.apiVersion == '${HELM_RELEASE.apiVersion}' && self.mode == 'Deny' && has(self.target.namespace) && has(self.target.name) && self.target.name.matches('${RELEASE_NAME}'))`,
+    message: `a Helm release needs mode Deny, the apiVersion ${HELM_RELEASE.apiVersion}, a namespace and its name`,
   },
   {
     rule: "self.mode != 'Deny' || !(has(self.finalizer) || has(self.timeout))",
@@ -270,7 +290,8 @@ export function validSpec(stored: unknown): Guard['spec'] | undefined {
 /** What is left of a guard whose spec does not fit the schema: enough to find its marks. */
 export function withMarksOnly({ metadata, spec: stored, status }: Guard): Guard {
   const kind = z.object({ apiVersion: z.string(), kind: z.string() });
-  const where = kind.extend({ namespace: namespaceName.optional().catch(undefined) });
+  const text = z.string().optional().catch(undefined);
+  const where = kind.extend({ namespace: text, name: text });
   const marks = z.object({ target: where, finalizer: z.string().optional() });
   const known = inField('spec', () => marks.parse(stored));
   return {

@@ -1,7 +1,9 @@
 import { operator } from '@deckhands/kit';
 import pkg from '../package.json' with { type: 'json' };
 import { OPERATOR_NAME } from './api.ts';
+import { canUninstall } from './commands/can-uninstall.ts';
 import { releaseTargets } from './commands/release.ts';
+import { why } from './commands/why.ts';
 import { guards } from './controller.ts';
 
 /** The hub-finalizer operator. */
@@ -10,5 +12,6 @@ export const hubFinalizer = operator({
   version: pkg.version,
   description: pkg.description,
   controllers: [guards],
+  commands: { why, 'can-uninstall': canUninstall },
   release: releaseTargets,
 });

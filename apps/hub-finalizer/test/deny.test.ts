@@ -1,16 +1,10 @@
-// Mode Deny, with the real admission policy, and the examples that rely on it.
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { connect, kindOf } from '@deckhands/kit';
+// Mode Deny, with the real admission policy.
 import { render } from '@deckhands/charts/vitest';
-import { findTool, startProcess, waitFor } from '@deckhands/testkit';
 import { afterAll, describe } from 'vitest';
 import {
   annotate,
   client,
   cluster,
-  documentsIn,
   finalizersOf,
   gone,
   inPhase,
@@ -19,14 +13,12 @@ import {
   patch,
   read,
   remove,
-  rightsWith,
   test,
-  THEIRS,
   withReason,
 } from './world.ts';
 
-const policy = (await render('hub-finalizer')).filter(({ kind }) =>
-  kind.includes('AdmissionPolicy'),
+const policy = (await render('hub-finalizer')).filter(
+  ({ metadata }) => metadata.name === 'hub-finalizer-deny',
 );
 const refusal = (object: any) =>
   client.delete(object, { dryRun: true }).then(
@@ -52,79 +44,6 @@ test('a Deny guard is not ready until the policy is installed', async ({ world, 
 });
 
 describe.concurrent('mode Deny', () => {
-  // https://github.com/pravega/zookeeper-operator/issues/300
-  test('keeps what an operator needs to clean up through helm uninstall', async ({
-    world,
-    expect,
-    onTestFinished,
-  }) => {
-    const home = mkdtempSync(join(tmpdir(), 'helm-'));
-    onTestFinished(() => rmSync(home, { recursive: true }));
-    const helm = async (...args: string[]) => {
-      const inherited = Object.keys(process.env).filter((name) => name.startsWith('HELM_'));
-      const child = startProcess(findTool('helm'), [...args, '--namespace=widget-system'], {
-        env: {
-          ...Object.fromEntries(inherited.map((name) => [name, undefined])),
-          KUBECONFIG: cluster.kubeconfig,
-          HOME: home,
-          HELM_CACHE_HOME: join(home, 'cache'),
-          HELM_CONFIG_HOME: join(home, 'config'),
-          HELM_DATA_HOME: join(home, 'data'),
-        },
-      });
-      return { code: (await child.exited).code, output: child.output };
-    };
-    const installed = await helm(
-      'install',
-      'widgets',
-      'examples/widget-operator',
-      '--create-namespace',
-    );
-    expect(installed).toMatchObject({ code: 0 });
-    const Widget = { apiVersion: 'example.com/v1', kind: 'Widget' };
-    const widget = await waitFor('Widgets', () =>
-      world.make(Widget, 'one', { finalizers: [THEIRS] }),
-    );
-    const itsOwn = await connect({
-      kubeconfig: await cluster.kubeconfigFor({
-        serviceAccount: 'widget-operator',
-        namespace: 'widget-system',
-      }),
-    });
-    onTestFinished(() => itsOwn.close());
-
-    const guards = documentsIn('examples/outlive-custom-resources.yaml');
-    await world.start({ kubeconfig: await rightsWith([guards.pop()]) });
-    for (const guard of guards) {
-      await client.create({ ...guard, metadata: { ...guard.metadata, labels: world.labels } });
-    }
-    await Promise.all(guards.map((guard) => inPhase(guard, 'Guarded', 1)));
-    const targets = await Promise.all(
-      guards.map(({ spec }) => read({ ...spec.target, metadata: spec.target })),
-    );
-    const [denied, held] = [targets.slice(0, 4), targets.slice(4)];
-
-    const refused = await helm('uninstall', 'widgets');
-    expect(refused.code).toBe(1);
-    await expect(remove(denied[0])).rejects.toThrow('widget-operator-namespace');
-    await expect(remove(denied[2], 'Foreground')).rejects.toThrow('widget-operator-deployment');
-    await Promise.all(guards.slice(4).map((guard) => inPhase(guard, 'Draining', 1)));
-    expect(await Promise.all([...denied, widget].map(isUntouched))).not.toContain(false);
-
-    // What the operator's pod would do, with its token and its terminating roles.
-    await remove(widget);
-    const Lease = { apiVersion: 'coordination.k8s.io/v1', kind: 'Lease' };
-    await itsOwn.create({ ...Lease, metadata: { namespace: 'widget-system', name: 'leader' } });
-    expect((await itsOwn.list(kindOf(Widget))).items).toHaveLength(1);
-    await itsOwn.patch(widget, { merge: { metadata: { finalizers: null } } });
-
-    await Promise.all(held.map(gone));
-    await Promise.all(guards.slice(0, 4).map((guard) => inPhase(guard, 'Unused')));
-    expect(await helm('uninstall', 'widgets')).toMatchObject({ code: 0 });
-    await Promise.all(denied.slice(1).map(gone));
-    expect(await refusal(denied[0])).toBeUndefined();
-  });
-
   test('keeps a target whose namespace is deleted, though not its neighbours', async ({
     world,
     expect,

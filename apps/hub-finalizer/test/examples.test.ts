@@ -58,7 +58,7 @@ test('grc-delete avoids that deadlock, and spares other add-ons', async ({ world
 
 test("the aggregated role collects every example's rights", async ({ expect, onTestFinished }) => {
   const aggregated = { ...roleWith(), metadata: { name: 'hub-finalizer-aggregated' } };
-  const roles = ['grc-wait', 'grc-delete', 'outlive-custom-resources'].map((example) =>
+  const roles = ['grc-wait', 'grc-delete', 'helm-release'].map((example) =>
     documentsIn(`examples/${example}.yaml`).at(-1),
   );
   for (const role of roles) await client.apply(role);
@@ -107,6 +107,11 @@ describe('the API server refuses', () => {
         target: { ...target, apiVersion: 'example.com/v1', kind: 'Secret' },
       },
       'needs dependents',
+    ],
+    [
+      'a Helm release with a finalizer',
+      { target: { ...target, apiVersion: 'helm.sh/v3', kind: 'Release' } },
+      'needs mode Deny',
     ],
     ['a pattern for a name', { dependents: [{ ...pods, names: ['d*'] }] }, 'no pattern or list'],
     ['a list for a name', { dependents: [{ ...pods, names: ['d,e'] }] }, 'no pattern or list'],

@@ -5,8 +5,8 @@ import { describe } from 'vitest';
 import { stringify } from 'yaml';
 import { POD_FIELDS } from '../src/observe/references.ts';
 import { crdFor } from './kinds.ts';
-import { client, cluster, finalizersOf, gone, inPhase, patch, read } from './world.ts';
-import { READ, remove, rule, test, withReason } from './world.ts';
+import { client, cluster, documentsIn, finalizersOf, gone, inPhase, patch, read } from './world.ts';
+import { namespaceCalled, READ, remove, rightsWith, rule, test, withReason } from './world.ts';
 import { presetRules, type World } from './world.ts';
 
 const v1 = (kind: string, group = '') => ({ apiVersion: group ? `${group}/v1` : 'v1', kind });
@@ -191,6 +191,7 @@ describe.concurrent('with no dependents', () => {
     const proxy = await world.startProxied(everything);
     const target = { ...v1('Secret'), namespace: world.namespace, selector: {} };
     const guard = await world.guard({ target, dependents: undefined });
+    await inPhase(guard, 'Guarded');
     await expect.poll(async () => (await read(guard)).status.held).toBe(2);
 
     const lag = proxy.holdEvents({ path: '/pods' });
@@ -222,6 +223,37 @@ describe.concurrent('with no dependents', () => {
     const guard = await world.holding({ target, dependents: undefined });
     await remove(secret);
     expect((await withReason(guard, 'Stalled', 'Forbidden')).message).toContain('Add the rule');
+  });
+
+  test("the example needs rights only in its namespace, and survives that namespace's deletion", async ({
+    world,
+    expect,
+  }) => {
+    const app = await client.create(namespaceCalled('app'));
+    const account = { serviceAccount: 'operator', namespace: world.namespace };
+    const [guard, ofRights, binding, role] = documentsIn('examples/secret-in-use.yaml');
+    const subjects = [{ kind: 'ServiceAccount', name: 'operator', namespace: world.namespace }];
+    await Promise.all([client.create(role), client.create({ ...binding, subjects })]);
+    const secret = await world.make(v1('Secret'), 'db', { namespace: 'app' });
+    // With a Pod, the namespace controller would touch nothing else until that had gone.
+    const metadata = { namespace: 'app', finalizers: ['example.com/slow'] };
+    const user = await world.make(v1('ServiceAccount'), 'web', metadata, {
+      secrets: [{ name: 'db' }],
+    });
+    await world.start({ kubeconfig: await rightsWith([], account) });
+    const guards = [guard, ofRights];
+    for (const each of guards) {
+      await client.create({ ...each, metadata: { ...each.metadata, labels: world.labels } });
+      await inPhase(each, 'Guarded', 1);
+      await withReason(each, 'Ready', 'AsExpected');
+    }
+
+    await remove(app);
+    await Promise.all(guards.map((each) => inPhase(each, 'Draining', 1)));
+    expect(await read(secret)).toBeDefined();
+    await patch(user, { metadata: { finalizers: null } });
+    await gone(app);
+    await mapEach(guards, (each) => remove(each).then(() => gone(each)));
   });
 });
 

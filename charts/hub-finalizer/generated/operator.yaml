@@ -47,6 +47,26 @@ rights:
       - apiGroups:
           - admissionregistration.k8s.io
         resources:
+          - validatingadmissionpolicies
+        resourceNames:
+          - hub-finalizer-release-in-use
+        verbs:
+          - get
+          - list
+          - watch
+      - apiGroups:
+          - admissionregistration.k8s.io
+        resources:
+          - validatingadmissionpolicies
+        resourceNames:
+          - hub-finalizer-release-record
+        verbs:
+          - get
+          - list
+          - watch
+      - apiGroups:
+          - admissionregistration.k8s.io
+        resources:
           - validatingadmissionpolicybindings
         resourceNames:
           - hub-finalizer-deny
@@ -93,6 +113,26 @@ limitedRights:
           - validatingadmissionpolicies
         resourceNames:
           - hub-finalizer-deny
+        verbs:
+          - get
+          - list
+          - watch
+      - apiGroups:
+          - admissionregistration.k8s.io
+        resources:
+          - validatingadmissionpolicies
+        resourceNames:
+          - hub-finalizer-release-in-use
+        verbs:
+          - get
+          - list
+          - watch
+      - apiGroups:
+          - admissionregistration.k8s.io
+        resources:
+          - validatingadmissionpolicies
+        resourceNames:
+          - hub-finalizer-release-record
         verbs:
           - get
           - list
@@ -263,6 +303,29 @@ presets:
             - list
             - watch
             - patch
+  helm-releases:
+    - namespacesFrom: watchNamespaces
+      rules:
+        - apiGroups:
+            - ""
+          resources:
+            - secrets
+          verbs:
+            - get
+            - list
+            - watch
+    - rules:
+        - apiGroups:
+            - admissionregistration.k8s.io
+          resources:
+            - validatingadmissionpolicybindings
+          verbs:
+            - get
+            - list
+            - watch
+            - create
+            - patch
+            - delete
   open-cluster-management:
     - namespacesFrom: watchNamespaces
       rules:

@@ -43,4 +43,45 @@ metadata:
 spec:
   policyName: hub-finalizer-deny
   validationActions: [Deny]
+---
+# hub-finalizer binds this to the objects of a Helm release while it is in use. A binding refuses
+# their deletion unless it finds a parameter, which is Helm's record of an upgrade or a rollback.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: hub-finalizer-release-in-use
+  labels: {{- include "deckhands.labels" . | nindent 4 }}
+spec:
+  failurePolicy: Fail
+  paramKind: { apiVersion: v1, kind: Secret }
+  matchConstraints:
+    resourceRules:
+      - apiGroups: ['*']
+        apiVersions: ['*']
+        resources: ['*']
+        operations: [DELETE]
+  validations:
+    - expression: 'true'
+---
+# And this to its records, so that a refused uninstall leaves the release deployed.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: hub-finalizer-release-record
+  labels: {{- include "deckhands.labels" . | nindent 4 }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: ['']
+        apiVersions: [v1]
+        resources: [secrets]
+        operations: [UPDATE]
+  validations:
+    # A record that stayed pending could pass for an upgrade, and let the deletions through.
+    - expression: >-
+        object.metadata.?labels.?status.orValue('') != 'uninstalling' ||
+        oldObject.metadata.?labels.?status.orValue('').matches('^(pending-|uninstalling)')
+      reason: Forbidden
+      message: the release is in use, so nothing of it will be deleted; see kubectl get deletionguards
 {{- end }}

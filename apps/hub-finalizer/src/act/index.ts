@@ -6,7 +6,7 @@ import { haveGone } from '../decide/waves.ts';
 import type { Observed } from '../observe/observed.ts';
 import { targetView } from '../observe/targets.ts';
 import { deleteDue } from './delete.ts';
-import { changeMarks } from './marks.ts';
+import { changeBindings, changeMarks } from './marks.ts';
 import { forgetNamespaces, remember } from './memory.ts';
 import { scheduleNextRun } from './next-run.ts';
 import { afterError, notTaken, type Outcome } from './outcome.ts';
@@ -42,12 +42,12 @@ async function take(
   decision: TargetDecision,
   shared: SharedReads,
 ): Promise<Outcome> {
-  const { guard, object, action, wave = 0 } = decision;
+  const { guard, object, bindings, action, wave = 0 } = decision;
   if (!action) return decision;
   const { kind, metadataOnly } = targetView(guard);
   const before = shared.before(wave);
   const [stored, awaited, listed, isUnedited] = await Promise.all([
-    ctx.live.get(kind, object.metadata, { metadataOnly }),
+    bindings ? object : ctx.live.get(kind, object.metadata, { metadataOnly }),
     before.answer(),
     action === 'deleteDue' ? shared.toDelete(wave) : undefined,
     ctx.unedited.holds(),
@@ -63,6 +63,7 @@ async function take(
     haveGone(await found.dependentsOf(object)),
   );
   const given = [ctx.unedited, isDue];
+  if (bindings) return changeBindings(ctx, decision, bindings, given);
   if (!listed) return changeMarks(ctx, decision, { from: stored, given });
   return deleteDue(ctx, decision, { listed, shared, given });
 }

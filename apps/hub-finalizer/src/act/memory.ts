@@ -1,7 +1,7 @@
 // What a guard keeps in its status for its own later runs.
 import { Unavailable } from '@deckhands/kit';
 import { jsonEqual } from '@deckhands/kit/internal';
-import type { GuardContext, GuardDraft } from '../api.ts';
+import { isHelmRelease, type GuardContext, type GuardDraft } from '../api.ts';
 import type { Observed } from '../observe/observed.ts';
 import { listMarked, namespacesOf, presentNamespace } from '../observe/targets.ts';
 
@@ -28,7 +28,8 @@ export async function forgetNamespaces(
   const present = presentNamespace(guard);
   const isMistaken = problems.some(({ reason }) => reason.startsWith('Invalid'));
   if (unreadable || isMistaken || jsonEqual(namespacesOf(guard), [present])) return;
-  if (guard.spec.target.namespace !== undefined) {
+  const { target } = guard.spec;
+  if (target.namespace !== undefined && !isHelmRelease(target)) {
     const marked = await ctx.attempt(() => listMarked(ctx.live, guard));
     if (marked instanceof Unavailable) return;
     if (marked.some(({ metadata }) => metadata.namespace !== present)) return;

@@ -29,10 +29,15 @@ export function afterError(decision: TargetDecision, error: unknown): Outcome {
   return { ...outcome, problem: problemFrom(error, decision), hasFailed: true };
 }
 
-function problemFrom(error: unknown, { action, object }: TargetDecision): Problem {
+const WRITES = {
+  patch: { doing: 'patch', verbs: ['get', 'patch'] },
+  delete: { doing: 'delete the dependents of', verbs: ['delete'] },
+  bind: { doing: 'change the bindings of', verbs: ['create', 'patch', 'delete'] },
+};
+
+function problemFrom(error: unknown, { action, object, bindings }: TargetDecision): Problem {
   if (error instanceof Unavailable) return { reason: error.reason, message: error.message };
-  const [doing, verbs] =
-    action === 'deleteDue' ? ['delete the dependents of', ['delete']] : ['patch', ['get', 'patch']];
+  const { doing, verbs } = WRITES[bindings ? 'bind' : action === 'deleteDue' ? 'delete' : 'patch'];
   return {
     reason: isForbidden(error) ? 'Forbidden' : 'WriteFailed',
     message: `Cannot ${doing} ${nameOf(object)}: ${withRuleToAdd(error, verbs)}`,

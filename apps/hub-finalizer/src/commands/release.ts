@@ -1,12 +1,12 @@
 import { nameOf, setCondition, settleEach } from '@deckhands/kit';
 import type { Flags, ObjectOf, ReleaseContext } from '@deckhands/kit';
-import { CONDITIONS, DeletionGuard } from '../api.ts';
+import { CONDITIONS, DeletionGuard, isHelmRelease } from '../api.ts';
 import { unmark } from '../observe/marks.ts';
 import { listMarked } from '../observe/targets.ts';
 
 type StoredGuard = ObjectOf<typeof DeletionGuard>;
 
-/** Takes every guard's finalizers and labels off its targets. It deletes no dependent. */
+/** Takes every guard's marks off its targets. It deletes no dependent. */
 export async function releaseTargets(ctx: ReleaseContext<Flags>): Promise<void> {
   const released = [];
   for (const guard of await ctx.objectsOf(DeletionGuard)) {
@@ -19,9 +19,10 @@ export async function releaseTargets(ctx: ReleaseContext<Flags>): Promise<void> 
 async function releaseAll(ctx: ReleaseContext<Flags>, guard: StoredGuard): Promise<boolean> {
   const because = `nothing will be left to act for the guard ${guard.metadata.name}`;
   try {
-    const results = await settleEach(await listMarked(ctx.live, guard), (target) =>
-      ctx.edit(target, (draft) => unmark(draft, guard), { because }),
-    );
+    const results = await settleEach(await listMarked(ctx.live, guard), async (marked) => {
+      if (isHelmRelease(guard.spec.target)) await ctx.delete(marked, { because });
+      else await ctx.edit(marked, (draft) => unmark(draft, guard), { because });
+    });
     for (const result of results) if (!result.ok) ctx.fail(nameOf(result.item), result.error);
     return results.every(({ ok }) => ok);
   } catch (error) {

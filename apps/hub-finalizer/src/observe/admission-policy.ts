@@ -1,6 +1,7 @@
 import { identityView, Unavailable, type Problem, type Reads } from '@deckhands/kit';
 import { ValidatingAdmissionPolicy, ValidatingAdmissionPolicyBinding } from '@deckhands/kit/kinds';
-import type { Guard } from '../api.ts';
+import { isHelmRelease, type Guard } from '../api.ts';
+import { OBJECTS_POLICY, RECORD_POLICY } from './helm/bindings.ts';
 
 const POLICY_NAME = 'hub-finalizer-deny';
 
@@ -10,13 +11,20 @@ export const DenyPolicy = [
   identityView(ValidatingAdmissionPolicyBinding, { name: POLICY_NAME }),
 ] as const;
 
-/** Why Deny labels would refuse nothing, if they would not. */
+/** The policies that the guards of Helm releases bind. */
+export const ReleasePolicies = [OBJECTS_POLICY, RECORD_POLICY].map((name) =>
+  identityView(ValidatingAdmissionPolicy, { name }),
+);
+
+/** Why a Deny guard would refuse nothing, if it would not. */
 export function missingPolicy(reads: Reads, { spec }: Guard): Problem | undefined {
-  for (const view of spec.mode === 'Deny' ? DenyPolicy : []) {
-    const found = reads.attempt(() => reads.get(view, POLICY_NAME));
+  if (spec.mode !== 'Deny') return undefined;
+  for (const view of isHelmRelease(spec.target) ? ReleasePolicies : DenyPolicy) {
+    const { name = '' } = view.within;
+    const found = reads.attempt(() => reads.get(view, name));
     if (found instanceof Unavailable) return { reason: found.reason, message: found.message };
     if (found) continue;
-    const message = `Nothing is refused until the ${view.kind.kind} ${POLICY_NAME} is installed`;
+    const message = `Nothing is refused until the ${view.kind.kind} ${name} is installed`;
     return { reason: 'PolicyMissing', message };
   }
   return undefined;

@@ -4,6 +4,7 @@ import { ensure } from '@deckhands/kit/internal';
 import type { LiveReads, Problem, Reader, Reads } from '@deckhands/kit';
 import type { Guard, GuardContext, SeenObject } from '../api.ts';
 import { dependentsIn, type Selection } from './dependents.ts';
+import { isPartOf } from './helm/release.ts';
 import { matching, mayRead, readsContent } from './match.ts';
 import { mistakeInEntry } from './mistakes.ts';
 import { listIn, listNarrowly } from './namespaces.ts';
@@ -59,7 +60,9 @@ export async function listCandidates(reads: YieldingReads, inquiry: Inquiry): Pr
     const failure = problem ? listing : tooCostly.get(entry);
     if (failure) return failure;
     if (usersOf) return { entry, objects: usersOf(target) };
-    const others = objects.filter((each) => each.metadata.uid !== target.metadata.uid);
+    const others = objects.filter(
+      (each) => each.metadata.uid !== target.metadata.uid && !isPartOf(each, target),
+    );
     const answer = await matching(entry, others, target, () => reads.giveWay());
     if (!('reason' in answer)) return { entry, objects: answer };
     if (answer.reason === 'CostExceeded') tooCostly.set(entry, failed(entry, answer));

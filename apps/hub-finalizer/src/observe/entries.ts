@@ -2,6 +2,7 @@
 import { kindOf, Unavailable, view, type Kind, type Reader } from '@deckhands/kit';
 import { CustomResourceDefinition } from '@deckhands/kit/kinds';
 import { isNamedKind, type Guard, type NamedKind, type SeenObject } from '../api.ts';
+import { crdsOf, isRelease } from './helm/release.ts';
 import type { Entry } from './observed.ts';
 
 const kinds = (group: string, ...names: string[]): Kind[] =>
@@ -42,8 +43,9 @@ export async function entriesOf(
   if (isNamedKind(target.kind)) {
     return USERS[target.kind].map((kind) => builtIn(kind, { namesTarget: true }));
   }
-  const names = targets.map(({ metadata }) => metadata.name);
+  const names = targets.flatMap((each) => (isRelease(each) ? crdsOf(each) : each.metadata.name));
   const crds = names.length > 0 ? await reader.list(Definitions, { names }) : [];
+  if (targets.some(isRelease)) return crds.map(({ defines }) => builtIn(defines, {}));
   // Without its entry, a CRD would pass for unused.
   if (crds.length < names.length) throw new Unavailable('NotSynced', 'A CRD has just come or gone');
   return crds.map(({ defines, metadata }) => builtIn(defines, { onlyFor: metadata.name }));

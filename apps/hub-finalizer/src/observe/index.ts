@@ -24,8 +24,8 @@ export async function observe(
 
   // Where the count decides nothing it is only for show, and a long list is not shown.
   const isShown = planning || found.targets.length <= MAX_LISTED_TARGETS;
-  const isCounted = ({ object }: Target): boolean =>
-    !specProblem && (isShown || turnsOnDependents(guard, object));
+  const isCounted = ({ object, isUnjudged }: Target): boolean =>
+    !specProblem && !isUnjudged && (isShown || turnsOnDependents(guard, object));
   const counted = found.targets.filter(isCounted).map(({ object }) => object);
   const entries = (await entriesOf(reads, guard, counted)).map((each) => withUnseen(each, isSeen));
   const candidates = await listCandidates(reads, { guard, entries, targets: counted });

@@ -17,7 +17,7 @@ import type { Guard, SeenObject } from '../api.ts';
 /** The admission policy refuses to delete an object that has its own uid in this label. */
 const IN_USE_LABEL = 'deckhands.dev/in-use';
 /** With the value `true`, no guard holds the object. */
-const FORCE_RELEASE_ANNOTATION = 'deckhands.dev/force-release';
+export const FORCE_RELEASE = 'deckhands.dev/force-release';
 
 const DOMAIN = 'deckhands.dev/';
 const PREFIX = `${DOMAIN}guard-`;
@@ -30,6 +30,11 @@ export function keyOf({ metadata: { name } }: Pick<Guard, 'metadata'>): string {
   // No guard's name has an underscore, so this cannot be a shorter name's key.
   const suffix = `_${createHash('sha256').update(name).digest('hex').slice(0, 16)}`;
   return key.slice(0, MAX_KEY_LENGTH - suffix.length) + suffix;
+}
+
+/** The guard's name in a key, which is cut short if it is long. Any other text has none. */
+export function guardNameIn(key: string): string | undefined {
+  return key.startsWith(PREFIX) ? key.slice(PREFIX.length) : undefined;
 }
 
 function finalizerOf(guard: Guard): string {
@@ -64,6 +69,18 @@ export function holdsByLabel({ metadata: { labels, uid } }: SeenObject, guard: G
   return entry(labels, keyOf(guard)) !== undefined && entry(labels, IN_USE_LABEL) === uid;
 }
 
+/** The keys of the guards for which the admission policy refuses an object's deletion. */
+export function refusingKeys(object: SeenObject): string[] {
+  const { labels = {}, uid } = object.metadata;
+  if (entry(labels, IN_USE_LABEL) !== uid || exemptionOf(object)) return [];
+  return Object.keys(labels).filter(guardNameIn);
+}
+
+/** The labels of mode Deny. The uid makes them harmless on a copy, such as a Service's EndpointSlices. */
+export function denyLabels(guard: Guard, uid: string): Record<string, string> {
+  return { [keyOf(guard)]: 'deny', [IN_USE_LABEL]: uid };
+}
+
 /** Whether a guard holds an object in either way, as it may just after a change of mode. */
 export function holds(target: SeenObject, guard: Guard): boolean {
   return holdsByFinalizer(target, guard) || holdsByLabel(target, guard);
@@ -77,17 +94,15 @@ export function isHeld(target: SeenObject, guard: Guard): boolean {
 /** The annotation that exempts an object from every guard, if it has one. */
 export function exemptionOf(target: SeenObject): string | undefined {
   if (hasAnnotation(target, DELETE_FOR_MOVE_ANNOTATION)) return DELETE_FOR_MOVE_ANNOTATION;
-  const isForced = entry(target.metadata.annotations, FORCE_RELEASE_ANNOTATION) === 'true';
-  return isForced ? FORCE_RELEASE_ANNOTATION : undefined;
+  const isForced = entry(target.metadata.annotations, FORCE_RELEASE) === 'true';
+  return isForced ? FORCE_RELEASE : undefined;
 }
 
 /** Leaves a draft with the marks of its guard's mode, and none of the other mode's. */
 export function mark(draft: KubeObject, guard: Guard): void {
   unmark(draft, guard);
   if (guard.spec.mode === 'Deny') {
-    setLabel(draft, keyOf(guard), 'deny');
-    // The uid makes the label harmless on a copy, such as a Service's EndpointSlices.
-    setLabel(draft, IN_USE_LABEL, draft.metadata.uid);
+    draft.metadata.labels = { ...draft.metadata.labels, ...denyLabels(guard, draft.metadata.uid) };
     return;
   }
   addFinalizer(draft, finalizerOf(guard));

@@ -1,6 +1,7 @@
 // What a run knows of a guard before it decides.
 import type { Kind, Problem, Unavailable } from '@deckhands/kit';
 import type { Guard, SeenObject, WrittenEntry } from '../api.ts';
+import type { Bindings } from './helm/bindings.ts';
 
 export interface Observed {
   readonly guard: Guard;
@@ -14,12 +15,19 @@ export interface Observed {
   readonly unreadable?: Problem;
 }
 
+/** What is known before any dependent is looked for. */
+export type Targets = Pick<Observed, 'targets' | 'problems' | 'unreadable'>;
+
 /** An object that a guard selects, or has left its marks on. */
 export interface Target {
   readonly object: SeenObject;
   readonly isSelected: boolean;
   /** Why it only may be selected. That is enough to hold it, and not to delete anything for it. */
   readonly selectionProblem?: Problem | undefined;
+  /** For a Helm release, which has these in place of marks. */
+  readonly bindings?: Bindings | undefined;
+  /** There is no telling what depends on it. */
+  readonly isUnjudged?: boolean;
   /** Absent if they were not looked for. */
   readonly dependents?: Dependents | undefined;
   /** How it waits for itself, or else the owner's kind that has yet to sync before that is known. */

@@ -47,9 +47,13 @@ const MAX_REPLICAS = 10_000;
 
 /** What an object needs, each as `nameOf` writes it. One that will never run again needs nothing. */
 export function namesUsedBy(object: SeenObject): string[] {
+  return hasFinished(object) ? [] : namesIn(object);
+}
+
+/** All that an object names. */
+export function namesIn(object: SeenObject): string[] {
   const { namespace } = object.metadata;
-  const names = hasFinished(object) ? [] : usesOf(object);
-  const texts = names.map(({ kind, name, namespace: elsewhere = namespace }) => {
+  const texts = usesOf(object).map(({ kind, name, namespace: elsewhere = namespace }) => {
     const metadata = { name, namespace: kind.endsWith('Class') ? undefined : elsewhere };
     return nameOf({ apiVersion: '', kind, metadata });
   });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { anObject } from '../../test/samples.ts';
-import { targetsAmong } from './targets.ts';
+import { aGuard, anObject } from '../../test/samples.ts';
+import { targetsAmong, withMarked } from './targets.ts';
 
 const many = (count: number) => Array.from({ length: count }, (_, index) => anObject(`${index}`));
 const [kept, left] = [anObject('0'), anObject('left')];
@@ -24,3 +24,8 @@ test.for([
     });
   },
 );
+
+test('a marked object is not deselected by a list that is behind', () => {
+  const hub = anObject('hub');
+  expect(withMarked([], [hub, left], aGuard())).toEqual([hub]);
+});

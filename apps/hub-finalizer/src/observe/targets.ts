@@ -1,20 +1,27 @@
 // Reads a guard's targets.
-import { index, kindOf, listUnlessAbsent, Unavailable, WATCHED } from '@deckhands/kit';
+import {
+  compileSelector,
+  index,
+  kindOf,
+  listUnlessAbsent,
+  Unavailable,
+  WATCHED,
+} from '@deckhands/kit';
 import { compareText } from '@deckhands/kit/internal';
 import type { Kind, LiveReads, Problem, Query, Reader, Reads, View } from '@deckhands/kit';
-import type { Guard, SeenObject } from '../api.ts';
+import { isHelmRelease, type Guard, type SeenObject } from '../api.ts';
+import { storedBindings } from './helm/bindings.ts';
+import { findRelease } from './helm/target.ts';
 import { isMarked, keyOf, keysOn } from './marks.ts';
 import { readsContent } from './match.ts';
 import { mistakeInTarget } from './mistakes.ts';
 import { listIn } from './namespaces.ts';
-import type { Observed } from './observed.ts';
+import type { Targets } from './observed.ts';
 import { guardsUsing, viewOn } from './views.ts';
 
 const MAX_TARGETS = 10_000;
 /** In `status.markedIn`. */
 const ANY_NAMESPACE = '*';
-
-type Targets = Pick<Observed, 'targets' | 'problems' | 'unreadable'>;
 
 /** How a guard sees its targets. */
 export function targetView({ spec }: Guard): View<SeenObject> {
@@ -53,6 +60,8 @@ export async function findTargets(
   guard: Guard,
   specProblem: string | undefined,
 ): Promise<Targets> {
+  const invalid = specProblem ? { reason: 'InvalidSpec', message: specProblem } : undefined;
+  if (isHelmRelease(guard.spec.target)) return findRelease(reads, guard, invalid);
   const view = targetView(guard);
   const marked = await reads.attempt(() =>
     listUnlessAbsent(reads, view.kind, async () =>
@@ -67,14 +76,31 @@ export async function findTargets(
     const message = `spec.target: waiting for ${guard.spec.target.kind} to be installed`;
     return { targets: [], problems: [{ reason: 'NotInstalled', message }] };
   }
-  if (specProblem) return targetsAmong(marked, { reason: 'InvalidSpec', message: specProblem });
+  if (invalid) return targetsAmong(marked, invalid);
   const mistake = mistakeInTarget(guard.spec, reads.resource(view.kind).namespaced);
   const query = targetQuery(guard);
   const list = (): Promise<SeenObject[]> =>
     listIn(reads, query.namespace, (namespace) => reads.list(view, { ...query, namespace }));
   const found = mistake ?? (await reads.attempt(list));
   const selected = found instanceof Unavailable ? inTarget(found) : found;
-  return targetsAmong(marked, selected, clashOf(reads, guard));
+  if ('reason' in selected) return targetsAmong(marked, selected);
+  return targetsAmong(marked, withMarked(selected, marked, guard), clashOf(reads, guard));
+}
+
+/** The two lists can be a moment apart, and only an object's own fields may deselect it. */
+export function withMarked(
+  selected: readonly SeenObject[],
+  marked: readonly SeenObject[],
+  { spec: { target } }: Guard,
+): SeenObject[] {
+  const { matches } = compileSelector(target.selector);
+  const uids = new Set(selected.map(({ metadata }) => metadata.uid));
+  const isMissed = ({ metadata: { uid, name, namespace, labels } }: SeenObject): boolean =>
+    !uids.has(uid) &&
+    name === (target.name ?? name) &&
+    namespace === (target.namespace ?? namespace) &&
+    matches(labels);
+  return [...selected, ...marked.filter(isMissed)];
 }
 
 /** A guard with a problem keeps what it has marked, and takes on nothing new. */
@@ -95,12 +121,13 @@ export function targetsAmong(
   return { targets, problems: problem ? [problem] : [] };
 }
 
-/** What a guard has left something on, by a consistent list. */
+/** What a guard has left something on, or the bindings that it has made, by a consistent list. */
 export async function listMarked(
   live: LiveReads,
   guard: Guard,
   among?: Query,
 ): Promise<SeenObject[]> {
+  if (isHelmRelease(guard.spec.target)) return storedBindings(live, guard);
   // Any version shows the same metadata, and the one in the spec may no longer be served.
   const kind: Kind = { ...kindOf(guard.spec.target), version: undefined };
   const all = await listUnlessAbsent(live, kind, async () =>

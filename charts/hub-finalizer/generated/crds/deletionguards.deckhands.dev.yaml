@@ -72,13 +72,18 @@ spec:
                     !has(oldSelf.finalizer)"
                   message: finalizer cannot be added, changed or removed
                 - rule: has(self.dependents) || (self.target.apiVersion.find('^.*/') + self.target.kind) in
-                    ["Secret","ConfigMap","ServiceAccount","PersistentVolumeClaim","storage.k8s.io/StorageClass","networking.k8s.io/IngressClass","scheduling.k8s.io/PriorityClass","apiextensions.k8s.io/CustomResourceDefinition"]
+                    ["Secret","ConfigMap","ServiceAccount","PersistentVolumeClaim","storage.k8s.io/StorageClass","networking.k8s.io/IngressClass","scheduling.k8s.io/PriorityClass","apiextensions.k8s.io/CustomResourceDefinition","helm.sh/Release"]
                   message: "this kind of target needs dependents. Only these have built-in relations: Secret,
                     ConfigMap, ServiceAccount, PersistentVolumeClaim, StorageClass, IngressClass,
-                    PriorityClass, CustomResourceDefinition"
+                    PriorityClass, CustomResourceDefinition, Release"
                 - rule: self.mode != 'Deny' || !has(self.dependents) || self.dependents.all(each, each.policy ==
                     'Wait')
                   message: mode Deny supports only policy Wait, since a refused deletion never starts
+                - rule: "!self.target.apiVersion.startsWith('helm.sh/') || self.target.kind != 'Release' ||
+                    (self.target.apiVersion == 'helm.sh/v3' && self.mode == 'Deny' &&
+                    has(self.target.namespace) && has(self.target.name) &&
+                    self.target.name.matches('^[a-z0-9]([-a-z0-9.]{0,51}[a-z0-9])?$'))"
+                  message: a Helm release needs mode Deny, the apiVersion helm.sh/v3, a namespace and its name
                 - rule: self.mode != 'Deny' || !(has(self.finalizer) || has(self.timeout))
                   message: mode Deny takes no finalizer or timeout
                 - rule: self.mode != 'Deny' || !self.target.apiVersion.startsWith('admissionregistration.k8s.io/') ||
@@ -103,7 +108,7 @@ spec:
                       message: the kind and its group cannot be changed
                     - rule: "!(self.kind == 'DeletionGuard' && self.apiVersion.startsWith('deckhands.dev/'))"
                       message: cannot name DeletionGuards
-                  description: What to keep.
+                  description: What to keep. For a whole Helm release, use the kind Release of helm.sh/v3.
                   properties:
                     apiVersion:
                       type: string

@@ -63,3 +63,22 @@ metadata:
 roleRef: { apiGroup: rbac.authorization.k8s.io, kind: Role, name: widget-operator }
 subjects:
   - { kind: ServiceAccount, name: widget-operator, namespace: '{{ .Release.Namespace }}' }
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: widget-operator
+spec:
+  selector: { app: widget-operator }
+  ports:
+    - { name: metrics, port: 8080 }
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: widget-operator
+stringData: { token: example }
+{{- range .Values.extraObjects }}
+---
+{{ toJson . }}
+{{- end }}

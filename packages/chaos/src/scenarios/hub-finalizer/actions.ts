@@ -14,9 +14,11 @@ import {
   HUBS,
   ROLES,
 } from './objects.ts';
+import { deleteSecret } from './secret.ts';
 
 /** What users do. Most actions make two changes at once, to race a cache that is behind. */
-export function usersOf({ user, random, history }: Stage): Pick<Play, 'actions' | 'finish'> {
+export function usersOf(stage: Stage): Pick<Play, 'actions' | 'finish'> {
+  const { user, random, history } = stage;
   const hubs = (): AnyObject[] => history.now.list(Hub);
   const dependentsOf = (hub: AnyObject): AnyObject[] =>
     [...history.now.list(AddOn), ...history.now.list(Config)].filter(
@@ -90,6 +92,7 @@ export function usersOf({ user, random, history }: Stage): Pick<Play, 'actions' 
         await add(hub, random.pick(['last', 'awaited']));
         await deleteHub(hub);
       }),
+      'use a Secret or stop, and delete it': () => deleteSecret(stage, random.chance(0.5)),
       'delete a guard': onHub(async () => {
         if (random.chance(0.5)) await deleteGuard(random.pick(GUARDS));
       }),
@@ -100,6 +103,7 @@ export function usersOf({ user, random, history }: Stage): Pick<Play, 'actions' 
       await restore();
       await writeGuard('drain', true);
       await deleteGuard('deny');
+      await deleteSecret(stage, false);
       for (const hub of hubs()) {
         for (const role of ['first', 'last']) await add(hub, role);
         await deleteHub(hub);

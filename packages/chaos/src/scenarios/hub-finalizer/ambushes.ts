@@ -14,6 +14,7 @@ import {
   hubFor,
   NAMESPACE,
 } from './objects.ts';
+import { deleteSecret } from './secret.ts';
 
 /** What the ambushes begin with. */
 export const FIRST_OBJECTS = [
@@ -48,7 +49,8 @@ async function under(
 }
 
 /** They are played in this order. */
-export function ambushesOf({ user }: Stage): Play['ambushes'] {
+export function ambushesOf(stage: Stage): Play['ambushes'] {
+  const { user } = stage;
   const hub = (name: string): Reference => reference(Hub, { name, namespace: NAMESPACE });
   return {
     // It comes first, since any status write would bring the edit into the cache.
@@ -78,6 +80,13 @@ export function ambushesOf({ user }: Stage): Play['ambushes'] {
         },
       );
     },
+
+    "a Secret's user that the cache has not seen": (_, proxies) =>
+      under(
+        proxies,
+        (proxy) => [proxy.holdEvents({ path: '/serviceaccounts' })],
+        () => deleteSecret(stage, true),
+      ),
 
     'an exemption, and a mark of its own, that the cache has not seen': (_, proxies) =>
       under(

@@ -4,6 +4,7 @@ import { usersOf } from './actions.ts';
 import { ambushesOf, FIRST_OBJECTS } from './ambushes.ts';
 import { invariantsOf } from './invariants.ts';
 import { AddOn, Config, Guard, Hub } from './objects.ts';
+import { SECRET_OBJECTS, SECRET_RULES, unsettledSecret } from './secret.ts';
 import { unsettled } from './settled.ts';
 
 const READ = ['get', 'list', 'watch'];
@@ -18,10 +19,13 @@ export const scenario: Scenario = {
     { apiGroups: [Hub.group], resources: ['internalhubcomponents'], verbs: [...READ, 'patch'] },
     { apiGroups: [AddOn.group], resources: ['managedclusteraddons'], verbs: [...READ, 'delete'] },
     { apiGroups: [Config.group], resources: ['configmaps'], verbs: [...READ, 'delete'] },
+    ...SECRET_RULES,
   ],
 
   async setUp(stage) {
-    await Promise.all(FIRST_OBJECTS.map((object) => stage.user.apply(object)));
+    await Promise.all(
+      [...FIRST_OBJECTS, ...SECRET_OBJECTS].map((object) => stage.user.apply(object)),
+    );
     return {
       ...usersOf(stage),
       ambushes: ambushesOf(stage),
@@ -32,7 +36,7 @@ export const scenario: Scenario = {
         { kind: Guard, conditions: true },
       ],
       invariants: invariantsOf(),
-      unsettled,
+      unsettled: (now) => [...unsettled(now), ...unsettledSecret(now)],
     };
   },
 };

@@ -3,6 +3,7 @@ import { isOf, type Moment } from '../../history/moment.ts';
 import type { Invariant, Step } from '../../scenario.ts';
 import { covers, dependentsThroughout, entriesOf, holds, selects, versionIn } from './manual.ts';
 import { Guard, GUARDS, Hub } from './objects.ts';
+import { secretOutlivesItsUser } from './secret.ts';
 
 /** What must be true of each of the operator's writes. */
 export function invariantsOf(): Record<string, Invariant> {
@@ -42,6 +43,8 @@ export function invariantsOf(): Record<string, Invariant> {
       const early = released.find((name) => !mayRelease(name, old, step));
       return !early || `the guard ${early} released ${nameOf(old)}`;
     },
+
+    'no Secret is released while something names it': secretOutlivesItsUser,
 
     "nothing outside a guard's selection is deleted": (step) => {
       const doomed = deletedIn(step);
