@@ -1,12 +1,15 @@
+import { ensure } from '../api/collections.ts';
 import type { KubeObject } from '../api/object.ts';
 import type { Follower, SharedWatch } from './shared-watch.ts';
 import { Table } from './table.ts';
-import { Topic, type Tracker, type Wake } from './tracking.ts';
+import { RunTracker, Topic, type Tracker, type Wake } from './tracking.ts';
 import { isNotSynced } from './unavailable.ts';
 import type { View } from './view.ts';
 
 /** Up to this size a copy keeps everything, which spares the next reader a watch. */
 const ROOM_FOR_UNREAD = 1000;
+/** After so many runs that each stopped at a namespace that was left out, a reader is given all. */
+const MOST_MISSED_RUNS = 4;
 
 /** What a copy needs from the scope that it is kept for. */
 export interface CopyOptions extends Pick<Follower, 'view' | 'isPaced' | 'onSettled'> {
@@ -22,13 +25,13 @@ export class Copy implements Follower {
   readonly table: Table;
   readonly isPaced: boolean;
   readonly onSettled: () => void;
-  /** How many namespaces have come to be read after they were left out. */
-  misses = 0;
   readonly #isRead: CopyOptions['isRead'];
   readonly #leftOut = new Set<string>();
   readonly #readersOfOne = new Topic();
   readonly #readersOfAll = new Topic();
   #hasAnswered = false;
+  #misses = 0;
+  #missedRuns = new WeakMap<object, Set<Tracker>>();
 
   constructor({ view, watch, isPaced, onSettled, isRead }: CopyOptions) {
     this.view = view;
@@ -42,6 +45,19 @@ export class Copy implements Follower {
 
   get isForbidden(): boolean {
     return this.watch.availability.problem?.reason === 'Forbidden';
+  }
+
+  /** How many namespaces have come to be read after they were left out. */
+  get misses(): number {
+    return this.#misses;
+  }
+
+  /** Counts one. Answers whether its reader is going through the cluster, a namespace to a run. */
+  noteMiss(tracker: Tracker | undefined): boolean {
+    this.#misses++;
+    if (!(tracker instanceof RunTracker)) return false;
+    const runs = ensure(this.#missedRuns, tracker.reader, () => new Set<Tracker>());
+    return runs.add(tracker).size > MOST_MISSED_RUNS;
   }
 
   /** Whether it has left nothing out of a namespace, or for `undefined` out of any. */
@@ -67,7 +83,8 @@ export class Copy implements Follower {
 
   beginList(): void {
     this.#leftOut.clear();
-    this.misses = 0;
+    this.#misses = 0;
+    this.#missedRuns = new WeakMap();
   }
 
   update(key: string, object: KubeObject | undefined, wake: Wake): void {

@@ -57,7 +57,7 @@ export class Scope {
   /** The narrowest scope for a read, which is watched for as long as `tracker` is kept. */
   want(interest: Interest, tracker: Tracker | undefined): Scope {
     if (this.#isKept && !this.#copy?.isForbidden) return this;
-    const scope = this.#inNamespace(interest.namespace).#filtered(interest, tracker);
+    const scope = this.#inNamespace(interest.namespace, tracker).#filtered(interest, tracker);
     if (!scope.#readers) {
       scope.#readers = new Topic(() => scope.#onUnread(), this.#tree.idleMs);
       scope.#reviewPath();
@@ -91,11 +91,14 @@ export class Scope {
     return undefined;
   }
 
-  #inNamespace(namespace: string | undefined): Scope {
+  #inNamespace(namespace: string | undefined, tracker: Tracker | undefined): Scope {
     if (namespace === undefined || this.#extent.namespace !== undefined) return this;
     const known = this.#parts?.get(namespaceKey(namespace));
-    if (!known && this.#copy?.holds(namespace) === false) this.#copy.misses++;
-    return known ?? this.#addPart(namespaceKey(namespace), { namespace });
+    if (known) return known;
+    if (this.#copy?.holds(namespace) === false && this.#copy.noteMiss(tracker)) {
+      this.want({ namespace: undefined }, tracker);
+    }
+    return this.#addPart(namespaceKey(namespace), { namespace });
   }
 
   #filtered({ name, selector }: Interest, tracker: Tracker | undefined): Scope {

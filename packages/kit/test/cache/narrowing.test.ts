@@ -1,5 +1,5 @@
 // Which watches are open for which reads, and that moving between them loses nothing.
-import { expect, onTestFinished, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { ConfigMap } from '../../src/api/kinds/index.ts';
 import { Tracker } from '../../src/cache/tracking.ts';
 import { controller, index, manifest, mapEach, reference, whenSynced } from '../../src/index.ts';
@@ -28,7 +28,7 @@ async function clusterWide(options, kubeconfig) {
   return {
     ...box,
     expectWatches: (...extents) =>
-      expect.poll(() => open().map(extentOf).toSorted()).toEqual(extents.toSorted()),
+      expect.poll(() => open().map(extentOf).toSorted()).toEqual(extents.map(String).toSorted()),
     /** A reader that reads again whenever it is woken, as a reconciler does. */
     follow(...queries) {
       const answers = [];
@@ -227,28 +227,47 @@ test('readers outlive the loss of the wide right, and merge again when it is bac
   expect(reader.answers).not.toContain('Forbidden');
 });
 
-test('a merged watch leaves out namespaces that nobody reads, and never calls them empty', async () => {
-  const [bulk, late] = [await cluster.createNamespace('a'), await cluster.createNamespace('z')];
-  await mapEach(range(1010), (at) => paint(bulk, `c${at}`, 'grey'));
-  onTestFinished(() =>
-    cluster.request(`/api/v1/namespaces/${bulk}/configmaps`, { method: 'DELETE' }),
-  );
-  await paint(late, 'late', 'red', { tier: 'late' });
-  const box = await clusterWide();
-  await paint(box.namespace, 'a', 'green');
-  await box.follow({ namespace: [box.namespace, ...many] }).sees('green');
-  await box.expectWatches('all');
+describe('with over 1,000 objects that nobody reads', () => {
+  beforeAll(async () => {
+    const bulk = await cluster.createNamespace('a');
+    await mapEach(range(1010), (at) => paint(bulk, `c${at}`, 'grey'));
+    return () => cluster.request(`/api/v1/namespaces/${bulk}/configmaps`, { method: 'DELETE' });
+  });
 
-  const readers = [{ namespace: late }, { selector: labelled('late') }].map((it) => box.follow(it));
-  for (const reader of readers) await reader.sees('red');
-  await box.expectWatches('all', late, 'all tier in (late)');
+  test('a merged watch leaves out their namespaces, and never calls one of those empty', async () => {
+    const late = await cluster.createNamespace('z');
+    await paint(late, 'late', 'red', { tier: 'late' });
+    const box = await clusterWide();
+    await paint(box.namespace, 'a', 'green');
+    await box.follow({ namespace: [box.namespace, ...many] }).sees('green');
+    await box.expectWatches('all');
 
-  const everything = box.follow({});
-  await expect.poll(() => everything.answers.at(-1).match(/grey/g)?.length).toBe(1010);
-  await paint(late, 'late', 'blue', { tier: 'late' });
-  for (const reader of readers) await reader.sees('blue');
-  for (const reader of readers) expect(reader.answers).not.toContain('');
-  expect(everything.answers[0]).toBe('NotSynced');
+    const readers = [{ namespace: late }, { selector: labelled('late') }].map((it) =>
+      box.follow(it),
+    );
+    for (const reader of readers) await reader.sees('red');
+    await box.expectWatches('all', late, 'all tier in (late)');
+
+    const everything = box.follow({});
+    await expect.poll(() => everything.answers.at(-1).match(/grey/g)?.length).toBe(1010);
+    await paint(late, 'late', 'blue', { tier: 'late' });
+    for (const reader of readers) await reader.sees('blue');
+    for (const reader of readers) expect(reader.answers).not.toContain('');
+    expect(everything.answers[0]).toBe('NotSynced');
+  });
+
+  test('a reader that goes through namespaces one by one does not wait for each', async () => {
+    const box = await clusterWide();
+    const later = await mapEach(range(12), () => cluster.createNamespace('z'));
+    await mapEach(later, (namespace) => paint(namespace, 'a', 'red'));
+    await box.follow({ namespace: many }).sees('');
+    const found = await whenSynced((tracker) =>
+      later.map((namespace) => box.cache.get(Colours, { namespace, name: 'a' }, tracker)?.colour),
+    );
+    expect(found).toEqual(later.map(() => 'red'));
+    expect(new Set(box.lists().map(extentOf)).size).toBe(1 + 4);
+    await box.expectWatches('all');
+  });
 });
 
 test('an object that moves between two selectors of one reader is never in neither', async () => {
