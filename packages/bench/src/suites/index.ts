@@ -7,6 +7,7 @@ import { kit } from './kit.ts';
 import { loadBalancers } from './load-balancers.ts';
 import { pause } from './pause.ts';
 import { remediation } from './remediation/index.ts';
+import { selection } from './selection/index.ts';
 import { soak } from './soak.ts';
 
 /** Every suite, in the order that they run. */
@@ -19,5 +20,6 @@ export const SUITES: readonly Suite[] = [
   drain,
   loadBalancers,
   commands,
+  selection,
   soak,
 ];
