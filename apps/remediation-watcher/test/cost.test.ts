@@ -15,13 +15,15 @@ withEachCrd(() => {
     return values.find(({ labels }) => labels.name === 'nodehealthcheck').value;
   };
   /** Requests other than watches and discovery, as counts by method and resource. */
-  const requestsSince = (mark) => {
+  const requestsSince = (mark, { id }) => {
     const counts = {};
     for (const { method, path, watch } of operator.proxy.requests.slice(mark)) {
       const [resource] =
         /\b(nodes|leases|selfnoderemediation\w+|remediationrecords|events|status|namespaces$)/.exec(
           path,
         ) ?? [];
+      // The records of earlier tests' checks are still being ended.
+      if (resource === 'remediationrecords' && !path.includes(id)) continue;
       if (resource && !watch)
         counts[`${method} ${resource}`] = (counts[`${method} ${resource}`] ?? 0) + 1;
     }
@@ -37,7 +39,9 @@ withEachCrd(() => {
     await pool.expectEvent('RemediationCreated', pool.node('a'));
     await pool.expectEvent('DetectedUnhealthy', pool.node('a'));
     await pool.expectEvent('Enabled', 'valid');
+    await pool.expectEvent('RemediationCreated', 'Ready=False', pool.node('a'));
     await expect.poll(pool.status).toMatchObject({ phase: 'Remediating' });
+    await expect.poll(pool.records).toHaveLength(1);
 
     const mark = operator.proxy.requests.length;
     await settleEach(shorts.slice(0, 15), pool.fail);
@@ -45,7 +49,7 @@ withEachCrd(() => {
       await pool.expectEvent('RemediationCreated', 'Ready=False', pool.node(short));
     await expect.poll(pool.status).toMatchObject({ healthyNodes: 17 });
     await expect.poll(pool.records).toHaveLength(16);
-    const { 'PATCH status': saves, 'POST events': events, ...rest } = requestsSince(mark);
+    const { 'PATCH status': saves, 'POST events': events, ...rest } = requestsSince(mark, pool);
     expect(rest).toEqual({
       'POST leases': 15,
       'GET nodes': 15,
@@ -94,13 +98,14 @@ withEachCrd(() => {
     await pool.fail('a');
     await pool.watch({ stormCooldownDuration: '1m' });
     await pool.expectEvent('RemediationCreated', pool.node('a'));
+    await expect.poll(pool.records).toHaveLength(1);
     const mark = operator.proxy.requests.length;
     const before = await runs();
     await pool.label('b', { [EXCLUDE]: 'false' });
     await expect.poll(runs).toBeGreaterThan(before);
     await pool.addNode('d');
     await expect.poll(pool.status).toMatchObject({ observedNodes: 4 });
-    const { 'POST events': _, ...rest } = requestsSince(mark);
+    const { 'POST events': _, ...rest } = requestsSince(mark, pool);
     expect(rest).toEqual({ 'PATCH status': 1 });
   });
 });

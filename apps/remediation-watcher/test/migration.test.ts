@@ -147,15 +147,6 @@ test('the operator stands down while NHC leads, and then carries on its escalati
   });
   await pool.expectEvent('LeftoverWebhook', /See the condition/);
 
-  // With NHC back, the webhook is no leftover.
-  const lasting = (leaseDurationSeconds) =>
-    client.patch(leader, { merge: { spec: { leaseDurationSeconds } } });
-  await lasting(3600);
-  await expect.poll(pool.check).toHaveCondition('Ready', { reason: 'StandingDown' });
-  expect(await pool.check()).not.toHaveCondition('LeftoverWebhook');
-  await lasting(1);
-  await expect.poll(pool.check).toHaveCondition('LeftoverWebhook', { status: true });
-
   await pool.report(objects[1], { Succeeded: 'False' });
   await pool.expectRemediated('a', 'a', 'a', 'b');
   await pool.recover('a');

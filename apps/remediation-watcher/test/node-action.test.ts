@@ -169,7 +169,7 @@ describe('with the preset', () => {
     await site.addPod('web', 'ReplicaSet', { terminationGracePeriodSeconds: 1 });
     await pool.watch(steps(await site.using('Drain'), await site.using('Delete')));
     await pool.fail('a');
-    await result(site).toHaveCondition('Succeeded', { message: /web \(it is still terminating/ });
+    await result(site).toHaveCondition('Succeeded', { message: /web \(it is terminating/ });
     const drain = await site.action();
     await client.patch(drain, {
       merge: { metadata: { annotations: { [TIMED_OUT]: timestamp(Date.now()) } } },

@@ -49,7 +49,7 @@ withEachCrd((which) => {
 
   test("a Lease with NHC's name counts only once NHC's webhook is served from its namespace", async (t) => {
     const pool = await newPool(t);
-    await pool.leadAsNhc();
+    const lease = await pool.leadAsNhc();
     await pool.watch();
     await pool.fail('a');
     await pool.expectRemediated('a');
@@ -66,6 +66,15 @@ withEachCrd((which) => {
       ],
     });
     await expect.poll(pool.check).toHaveCondition('Ready', { reason: 'StandingDown' });
+
+    // The webhook is a leftover only while NHC is away.
+    const lasting = (leaseDurationSeconds) =>
+      client.patch(lease, { merge: { spec: { leaseDurationSeconds } } });
+    await lasting(1);
+    await expect.poll(pool.check).toHaveCondition('LeftoverWebhook', { status: true });
+    await lasting(3600);
+    await expect.poll(pool.check).toHaveCondition('Ready', { reason: 'StandingDown' });
+    expect(await pool.check()).not.toHaveCondition('LeftoverWebhook');
   });
 
   test('a restored check adopts its objects, ends them on recovery, and frees the turn', async (t) => {

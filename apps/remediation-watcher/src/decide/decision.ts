@@ -115,3 +115,8 @@ export interface Decision extends Pool {
   /** When to decide again even if nothing changes, or `Infinity`. */
   readonly wakeAt: number;
 }
+
+/** Whether a node is about to start. After a run's actions, that is one that the next run will start. */
+export function isStarting({ actions }: NodeDecision): boolean {
+  return actions.some(({ type }) => type === 'start');
+}

@@ -6,7 +6,7 @@ import { HOLDER_PREFIX } from '../api/names.ts';
 import { checkHolding } from '../observe/leases.ts';
 import type { Observed } from '../observe/observe.ts';
 import { isPlausible, timeIn } from '../observe/untrusted.ts';
-import type { NodeDecision, Target } from './decision.ts';
+import { isStarting, type NodeDecision, type Target } from './decision.ts';
 
 const MARGIN_MS = 60_000;
 
@@ -14,10 +14,11 @@ const MARGIN_MS = 60_000;
 export function maintainLease(
   { policy, leases }: Observed,
   { name, node, period, progress, hasPendingCreate }: Target,
-  { actions, wakeAt }: NodeDecision,
+  decided: NodeDecision,
   now: number,
 ): void {
-  if (!leases || actions.some(({ type }) => type === 'start')) return;
+  if (!leases || isStarting(decided)) return;
+  const { actions, wakeAt } = decided;
   const lease = leases.get(name);
   const held = checkHolding(lease) === policy.check ? lease : undefined;
   const overdueAt = progress ? progress.current.createdAt + 3 * progress.timing.termMs : Infinity;

@@ -72,3 +72,11 @@ test.each([
   const { toEvict, blocking } = drainOf({ action } as any, [pod], START);
   expect(toEvict[0] ? 'evicted' : blocking[0] ? 'awaited' : 'ignored').toBe(fate);
 });
+
+test('a pod is called stuck only once a working kubelet would have confirmed its end', () => {
+  const pods: any = [stopping(-5000), stopping(-MINUTE)];
+  expect(drainOf({ action: 'Drain' } as any, pods, START).blocking).toMatchObject([
+    { reason: 'it is terminating' },
+    { reason: 'it is still terminating after its grace period' },
+  ]);
+});

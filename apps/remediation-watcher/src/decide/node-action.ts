@@ -57,6 +57,9 @@ function failed(reason: string, message: string): Result {
   return { status: false, reason, message };
 }
 
+/** How long a working kubelet may take to confirm that it has killed a pod. */
+const CONFIRMS_WITHIN_MS = 30_000;
+
 /** The pods that a drain has yet to get rid of. */
 export interface Drain {
   readonly toEvict: readonly SeenPod[];
@@ -71,11 +74,12 @@ export function drainOf(spec: NodeAction['spec'], pods: readonly SeenPod[], now:
   for (const pod of pods) {
     if (pod.isMirror || pod.controllerKind === 'DaemonSet') continue;
     // A dead kubelet never confirms that a pod has stopped. The end of its machine will settle that.
-    const isOverdue = now > Date.parse(pod.metadata.deletionTimestamp ?? '');
-    if (isOverdue && spec.action === 'Delete') continue;
-    const reason = isOverdue
-      ? 'it is still terminating after its grace period'
-      : whyNotToEvict(spec, pod);
+    const overdueMs = now - Date.parse(pod.metadata.deletionTimestamp ?? '');
+    if (overdueMs > 0 && spec.action === 'Delete') continue;
+    const reason =
+      overdueMs > CONFIRMS_WITHIN_MS
+        ? 'it is still terminating after its grace period'
+        : whyNotToEvict(spec, pod);
     if (reason) blocking.push(blockedBy(pod, reason));
     else toEvict.push(pod);
   }

@@ -2,7 +2,7 @@
 import { listed, nameOf, type EventReport } from '@deckhands/kit';
 import { ensure } from '@deckhands/kit/internal';
 import type { Outcome } from '../act/outcome.ts';
-import type { Decision, Target } from '../decide/decision.ts';
+import { isStarting, type Decision, type Target } from '../decide/decision.ts';
 import { announce, type CheckContext } from './conditions.ts';
 
 interface NodeEvent {
@@ -43,12 +43,13 @@ export class Herald {
 
   /** Tells how things are at the end of a run, and forgets what no longer holds. */
   tellState(ctx: CheckContext, { byNode }: Decision): void {
-    const all = byNode.flatMap(({ target, events }) => events.map((event) => ({ target, event })));
-    send(
-      ctx,
-      all.filter(({ event }) => this.#isNews(event)),
-    );
-    this.#said = new Set(all.map(({ event }) => event.message));
+    const news = byNode
+      .filter((decided) => !isStarting(decided))
+      .flatMap(({ target, events }) => events.map((event) => ({ target, event })))
+      .filter(({ event }) => this.#isNews(event));
+    send(ctx, news);
+    const standing = byNode.flatMap(({ events }) => events.map(({ message }) => message));
+    this.#said = new Set(standing.filter((message) => this.#said.has(message)));
   }
 
   #isNews({ message }: EventReport): boolean {

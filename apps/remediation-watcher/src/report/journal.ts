@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import type { Feed, Reads, Source } from '@deckhands/kit';
 import { ensure, jsonEqual } from '@deckhands/kit/internal';
 import type { Incident } from '../api/record.ts';
-import type { Decision, NodeDecision } from '../decide/decision.ts';
+import { isStarting, type Decision, type NodeDecision } from '../decide/decision.ts';
 import { continued, ended, glimpseOf } from '../decide/incident.ts';
 import { Nodes } from '../observe/views.ts';
 
@@ -44,7 +44,8 @@ export class Journal {
     const ongoing = byNode.filter(
       ({ node, entry, target }) => entry || (target.period && this.#open.has(node)),
     );
-    for (const decided of ongoing) this.#update(decided, observed);
+    // A node that failed during this run gets its record with its first step, in one request.
+    for (const decided of ongoing) if (!isStarting(decided)) this.#update(decided, observed);
     this.#end(new Set(ongoing.map(({ node }) => node)), ({ node, nodeUid }) => {
       const found = reads.get(Nodes, node);
       if (!found || (nodeUid && found.metadata.uid !== nodeUid)) return 'NodeDeleted';
