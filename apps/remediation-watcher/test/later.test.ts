@@ -1,7 +1,7 @@
 // Wiring that only minutes or days would reach, with this process's clock put forward.
 import { expect, test } from 'vitest';
 import { OLD_FLAG, TIMED_OUT } from '../src/api/names.ts';
-import { CONTROL_PLANE_NODE, newPool } from './pool.ts';
+import { CONTROL_PLANE_NODE, newPool, waitingEntry } from './pool.ts';
 import { shiftWallClock, useOperator, withEachCrd } from './rig.ts';
 
 /** Timers do not follow the clock, so a new node sets off the run that they would. */
@@ -58,9 +58,7 @@ withEachCrd((which) => {
     await pool.expectEvent('RemediationSkipped', `node ${pool.node('a')} is being remediated`);
     await expect
       .poll(async () => (await pool.status()).unhealthyNodes)
-      .toEqual([
-        { name: pool.node('b'), reason: which === 'our' ? expect.any(String) : undefined },
-      ]);
+      .toEqual([waitingEntry(pool.node('b'), which)]);
     timeout.clear();
 
     const read = operator.proxy.holdReply(reading);

@@ -2,6 +2,7 @@
 import { kindOf, reference, timestamp } from '@deckhands/kit';
 import { microTimestamp } from '@deckhands/kit/internal';
 import { Event, Lease, Node } from '@deckhands/kit/kinds';
+import { expect as vitestExpect } from 'vitest';
 import { NodeHealthCheck } from '../src/api/check.ts';
 import { MULTIPLE_TEMPLATES, NHC_BINDING, NHC_LEADER_LEASE, NODE_NAME } from '../src/api/names.ts';
 import { RemediationRecord } from '../src/api/record.ts';
@@ -11,6 +12,7 @@ import { client, cluster } from './rig.ts';
 export const CONTROL_PLANE_NODE = { 'node-role.kubernetes.io/control-plane': '' };
 export const LEASES = 'medik8s-leases';
 
+const ANY_TEXT = vitestExpect.any(String);
 const AN_HOUR = 3_600_000;
 const conditionsFor = (status, agoMs) => [
   { type: 'Ready', status, lastTransitionTime: timestamp(Date.now() - agoMs) },
@@ -31,6 +33,9 @@ export const leasing =
 /** Longer than the kit shares a live read. */
 export const SLOW_STEP_MS = 600;
 export const THROTTLED = { status: 429, headers: { 'retry-after': '1' } };
+
+/** The status entry of a node that waits with no remediation. Only our CRD keeps its reason. */
+export const waitingEntry = (name, crd) => ({ name, ...(crd === 'our' && { reason: ANY_TEXT }) });
 
 /** Steps from templates, in order. */
 export const steps = (...templates) => ({

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { BROKEN_RULE } from '../src/api/check.ts';
 import { MAX_IN_FLIGHT } from '../src/api/names.ts';
 import { FENCE, METAL3, REPLACE, SNR } from './crds.ts';
-import { CONTROL_PLANE_NODE, newPool, steps } from './pool.ts';
+import { CONTROL_PLANE_NODE, newPool, steps, waitingEntry } from './pool.ts';
 import {
   client,
   installCheckCrd,
@@ -293,9 +293,7 @@ withEachCrd((which) => {
       await pool.recover('a');
       await expect
         .poll(async () => (await pool.status()).unhealthyNodes)
-        .toEqual([
-          { name: pool.node('b'), reason: which === 'our' ? expect.any(String) : undefined },
-        ]);
+        .toEqual([waitingEntry(pool.node('b'), which)]);
       for (const attempt of Object.values(attempts)) await expect(attempt()).resolves.toBeDefined();
 
       await pool.edit({ spec: { pauseRequests: null } });

@@ -82,8 +82,11 @@ export async function observe(
   };
 }
 
-/** This is all the work that a healthy node causes, so it allocates nothing. */
+/** This is all the work that a healthy node causes. */
 function isSuspect({ conditions, isConfirmedHealthy }: SeenNode, policy: Policy): boolean {
-  for (const condition of conditions) if (ruleFor(condition, policy)) return true;
+  // Over a frozen array, `for of` and `some` take twice as long.
+  for (let at = 0, condition; (condition = conditions[at]); at++) {
+    if (ruleFor(condition, policy)) return true;
+  }
   return isConfirmedHealthy;
 }

@@ -61,7 +61,7 @@ export function newListWriter(): (wanted: Entries, stored: Entries) => Entries {
   let offered: Entries;
   return (wanted, stored) => {
     if (!wanted?.some(({ reason }) => reason)) return (offered = wanted);
-    const bare = wanted.map(({ reason: _, ...entry }) => entry);
+    const bare = wanted.map((entry) => ({ ...entry, reason: undefined }));
     const wereDropped = jsonEqual(wanted, offered) && jsonEqual(bare, stored);
     offered = wanted;
     return wereDropped ? stored : wanted;

@@ -20,10 +20,10 @@ export const Reboot = remediator('self-node-remediation.medik8s.io', 'SelfNodeRe
 export const RebootTemplate = remediator(Reboot.group, 'SelfNodeRemediationTemplate');
 export const Fence = remediator('fence.example.com', 'Fence');
 export const FenceTemplate = remediator(Fence.group, 'FenceTemplate');
-const own = { group: 'deckhands.dev', version: 'v1alpha1', scope: 'Cluster' } as const;
-export const NodeAction = externalKind({ ...own, kind: 'NodeAction' });
-export const NodeActionTemplate = externalKind({ ...own, kind: 'NodeActionTemplate' });
-export const RemediationRecord = externalKind({ ...own, kind: 'RemediationRecord' });
+const builtIn = { group: 'deckhands.dev', version: 'v1alpha1', scope: 'Cluster' } as const;
+export const NodeAction = externalKind({ ...builtIn, kind: 'NodeAction' });
+export const NodeActionTemplate = externalKind({ ...builtIn, kind: 'NodeActionTemplate' });
+export const RemediationRecord = externalKind({ ...builtIn, kind: 'RemediationRecord' });
 export const Check = externalKind({
   group: 'remediation.medik8s.io',
   version: 'v1alpha1',
