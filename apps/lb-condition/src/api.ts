@@ -1,13 +1,5 @@
 // The kinds that lb-condition reads, and the names that it adds to them.
-import {
-  conditionsOf,
-  externalKind,
-  getCondition,
-  index,
-  textAt,
-  valueAt,
-  view,
-} from '@deckhands/kit';
+import { conditionsOf, externalKind, getCondition, textAt, valueAt, view } from '@deckhands/kit';
 import type { Condition, Frozen, KubeObject, Seen, View } from '@deckhands/kit';
 import { Cluster, isControlPlaneInitialized, Secret } from '@deckhands/kit/kinds';
 
@@ -82,7 +74,6 @@ export const ControlPlaneMachines = view(
     const providerId = textAt(machine, ['spec', 'providerID']) ?? '';
     const [, zone, instance] = /^aws:\/\/\/?([a-z\d-]{0,64})\/(i-\w{1,32})$/.exec(providerId) ?? [];
     return {
-      cluster: textAt(machine, ['spec', 'clusterName']),
       instance,
       zone: zone || undefined,
       createdAt: machine.metadata.creationTimestamp,
@@ -93,11 +84,6 @@ export const ControlPlaneMachines = view(
     selector: { matchExpressions: [{ key: 'cluster.x-k8s.io/control-plane', operator: 'Exists' }] },
   },
 );
-
-/** By `NAMESPACE/CLUSTER`. */
-export const MachinesByCluster = index(ControlPlaneMachines, ({ metadata, cluster }) => [
-  `${metadata.namespace}/${cluster}`,
-]);
 
 const identities = (kind: string): View<Seen<{ spec: unknown }, KubeObject>> =>
   view(externalKind({ ...CAPA, kind, scope: 'Cluster' }), (each) => ({

@@ -60,7 +60,11 @@ test.concurrent('they are still missed after CAPA has deregistered them, with no
     client.create({
       apiVersion: 'cluster.x-k8s.io/v1beta2',
       kind: 'Machine',
-      metadata: { namespace: w.namespace, name, labels },
+      metadata: {
+        namespace: w.namespace,
+        name,
+        labels: { 'cluster.x-k8s.io/cluster-name': 'shop', ...labels },
+      },
       spec: {
         clusterName: 'shop',
         providerID,
@@ -75,6 +79,10 @@ test.concurrent('they are still missed after CAPA has deregistered them, with no
   for (const { id, zone } of instances)
     await machine(id, `aws:///${zone}/${id}`, { 'cluster.x-k8s.io/control-plane': '' });
   await machine('worker', `aws:///${w.region}a/i-0123`, {});
+  await machine('neighbour', `aws:///${w.region}a/i-0456`, {
+    'cluster.x-k8s.io/control-plane': '',
+    'cluster.x-k8s.io/cluster-name': 'blog',
+  });
   await w.start();
   await w.until('shop', HEALTHY, 'AsExpected');
   const says = (fault: string) =>

@@ -1,7 +1,8 @@
 // What should be behind the API load balancer. CAPA deregisters an instance that is not running, so
 // AWS alone would show two of three stopped as one of one healthy.
 import { isNotInstalled, Unavailable, type Reads, type SeenOf } from '@deckhands/kit';
-import { MachinesByCluster, type AWSCluster, type ControlPlaneMachines } from '../api.ts';
+import { CLUSTER_NAME_LABEL } from '@deckhands/kit/kinds';
+import { ControlPlaneMachines, type AWSCluster } from '../api.ts';
 import { PollFailure } from './failure.ts';
 import { ownerOf } from './owner.ts';
 
@@ -27,7 +28,8 @@ export function controlPlaneOf(awsCluster: AWSCluster, reads: Reads): ControlPla
   const owner = ownerOf(awsCluster, reads);
   if (!owner) return UNDESCRIBED;
   const { namespace, name } = owner.metadata;
-  const machines = reads.attempt(() => reads.lookup(MachinesByCluster, `${namespace}/${name}`));
+  const selector = { matchLabels: { [CLUSTER_NAME_LABEL]: name } };
+  const machines = reads.attempt(() => reads.list(ControlPlaneMachines, { namespace, selector }));
   if (!(machines instanceof Unavailable)) return { ...owner, machines };
   if (isNotInstalled(machines)) return { ...owner, machines: [] };
   throw new PollFailure('ClusterUnreadable', machines.message);
