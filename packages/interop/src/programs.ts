@@ -28,17 +28,24 @@ export interface Result {
   readonly output: string;
 }
 
+/** How to run a supplied program. */
+export interface RealOptions extends ProcessOptions {
+  /** A command that prepares something, and then runs the program that follows it. */
+  readonly wrapper?: readonly string[];
+}
+
 /** Starts a supplied program, with a home of its own and no variable of the user's but PATH. */
 export function startReal(
   project: string,
   program: string,
   args: readonly string[],
-  { env, ...options }: ProcessOptions = {},
+  { env, wrapper = [], ...options }: RealOptions = {},
 ): TestProcess {
   const path = supplied(project, program);
   const home = scratchFolder();
   const inherited = Object.keys(process.env).filter((name) => !/^(PATH|KUBECONFIG)$/.test(name));
-  const child = startProcess(path, args, {
+  const [command = path, ...rest] = [...wrapper, path, ...args];
+  const child = startProcess(command, rest, {
     cwd: home,
     ...options,
     env: {

@@ -1,10 +1,12 @@
-import type { Cluster, RequestOptions } from '@deckhands/testkit';
+import { waitFor, type Cluster, type RequestOptions } from '@deckhands/testkit';
 import * as z from 'zod';
 import { KubeObject, objectsIn } from './objects.ts';
 
 const Discovery = z.object({
   resources: z.array(z.object({ name: z.string(), kind: z.string(), namespaced: z.boolean() })),
 });
+const Versioned = z.object({ metadata: z.object({ resourceVersion: z.string() }) });
+const WatchEvent = z.object({ object: KubeObject });
 const List = z.object({ items: z.array(z.looseObject({})) });
 
 /** A kind, and for a namespaced one the namespace. */
@@ -43,6 +45,20 @@ export class User {
     if (status === 404) return undefined;
     if (status !== 200) throw new Error(`GET ${path} answered ${status}: ${body}`);
     return KubeObject.parse(JSON.parse(body));
+  }
+
+  /** Every version that an object has had, from this one until now. */
+  async history(object: KubeObject): Promise<KubeObject[]> {
+    const versionOf = (each: unknown): string => Versioned.parse(each).metadata.resourceVersion;
+    const latest = versionOf(await this.get(object));
+    const { name, namespace } = object.metadata;
+    const query = `resourceVersion=${versionOf(object)}&fieldSelector=metadata.name%3D${name}`;
+    const path = `${await this.#folderOf({ ...object, namespace })}?watch&timeoutSeconds=1&${query}`;
+    return waitFor(`the history of ${name}`, async () => {
+      const lines = (await this.#cluster.request(path)).body.split('\n').filter(Boolean);
+      const versions = [object, ...lines.map((line) => WatchEvent.parse(JSON.parse(line)).object)];
+      return versions.some((each) => versionOf(each) === latest) && versions;
+    });
   }
 
   async list(collection: Collection, labelSelector = ''): Promise<KubeObject[]> {

@@ -1,4 +1,7 @@
 export { healthOf } from '../argo-health.ts';
 export { render } from '../helm.ts';
+export { inChart } from '../paths.ts';
+export { prepare } from '../pod.ts';
+export { run } from '../run.ts';
 export { installChart, sharedChart, withChart } from './shared-chart.ts';
 export { testChart } from './test-chart.ts';
