@@ -15,8 +15,8 @@ spec:
     helm:
       valuesObject:
         image: { registry: registry.example.com/deckhands }
-        # Argo CD cannot see who owns a CRD. Set this to false where something else does, as NHC does.
-        crds: { install: true }
+        # Argo CD cannot see who owns a CRD. Name here any that something else does, as NHC does.
+        crds: { skip: [] }
         rbac:
           presets: { workloads: true }
   destination:

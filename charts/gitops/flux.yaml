@@ -9,7 +9,7 @@ spec:
   interval: 1h
   url: https://git.example.com/platform/deckhands.git
   ref: { branch: main }
-  # So that a commit elsewhere makes no new artifact, and so no upgrade.
+  # Flux needs only the charts.
   ignore: |
     /*
     !/charts
@@ -28,6 +28,8 @@ spec:
   chart:
     spec:
       chart: ./charts/pause-handler
+      # Every commit is an upgrade, which restarts the operator only if its pod has changed.
+      # With ChartVersion, Flux upgrades only when the chart's version does.
       reconcileStrategy: Revision
       sourceRef: { kind: GitRepository, name: deckhands }
   values:
