@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:https';
 import { json } from 'node:stream/consumers';
-import { createAuthority } from '@deckhands/testkit';
+import { createAuthority, waitFor } from '@deckhands/testkit';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { pauseHandler } from '../src/operator.ts';
 import { annotation, eventually, proxied, RECORD, rule, setUp, start } from './support.ts';
@@ -62,8 +62,9 @@ beforeAll(async () => {
   });
   const box = await shared.sandbox();
   const probe = await box.make('Kustomization', 'probe', stripped);
-  await eventually(async () =>
-    expect(annotation(await box.annotate(probe, { [RECORD]: 'a' }), RECORD)).toBeUndefined(),
+  await waitFor(
+    'the webhook',
+    async () => !annotation(await box.annotate(probe, { [RECORD]: 'a' }), RECORD),
   );
 });
 afterAll(async () => {

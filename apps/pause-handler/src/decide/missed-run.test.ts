@@ -14,5 +14,5 @@ test.for([
     spec: { schedule: '0 2 * * ?', ...spec },
     status: { lastScheduleTime: '2026-01-01T02:00:00Z' },
   };
-  expect(startsMissedRun(cronJob, Date.parse(`2026-01-02T${time}:00Z`))).toBe(expected);
+  expect(startsMissedRun(cronJob, Date.parse(`2026-01-02T${String(time)}:00Z`))).toBe(expected);
 });

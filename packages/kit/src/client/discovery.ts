@@ -1,4 +1,3 @@
-import { ensure } from '../api/collections.ts';
 import { listAt, textAt, valueAt } from '../api/json.ts';
 import { apiVersionOf, kindKey, type Kind } from '../api/kind.ts';
 import { hasStatus, KindNotServed, TransportError } from './errors.ts';
@@ -85,7 +84,7 @@ export class Discovery {
           const resource = { group, version, apiVersion, ...listedFields(item) };
           if (!resource.kind) continue;
           resources.push(resource);
-          ensure(this.#lookups, kindKey(resource), () => Promise.resolve(resource));
+          this.#lookups.set(kindKey(resource), Promise.resolve(resource));
         }
       }
     }
