@@ -221,7 +221,8 @@ describe.concurrent('faults', () => {
       const lag = box.proxy.holdEvents({ path: isTarget ? '/kustomizations' : '/clusters' });
       await box.patch(isTarget ? target : box.cluster, { metadata: { labels } });
       await box.patch(policy, { spec: isTarget ? spec({}, selector) : spec(selector, {}) });
-      await box.expectCondition(policy, 'Ready', false, 'Confirming');
+      // A new selector for targets starts a watch of its own, which may be ahead of the old one.
+      await box.until(policy, ({ status }) => expect(status.observedGeneration).toBe(2));
       lag.clear();
       await box.expectCondition(policy, 'Ready', true);
       expect((await box.get(target)).metadata.generation).toBe(2);
@@ -429,7 +430,7 @@ test('a namespace whose new label the cache has yet to see is not released', asy
   const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: box.namespace } };
   await box.patch(namespace, { metadata: { labels } });
   await box.patch(policy, { spec: { namespaceSelector: { matchLabels: labels } } });
-  await box.expectCondition(policy, 'Ready', false, 'Confirming');
+  await box.expectProblem(policy, 'Confirming', /same namespaces/);
   lag.clear();
   await box.expectCondition(policy, 'Ready', true);
   expect(await box.get(target)).toMatchObject({
