@@ -218,6 +218,77 @@ describe.concurrent('with no rules written', () => {
 });
 
 describe.concurrent('real kinds', () => {
+  const condition = (type, status, reason, observedGeneration = 1) => ({
+    type,
+    status,
+    reason,
+    observedGeneration,
+    message: reason,
+    lastTransitionTime: TIME,
+  });
+  const READY = condition('Ready', 'True', 'Ready');
+
+  test.for<any[]>([
+    [
+      'Bucket',
+      's3.aws.upbound.io',
+      { conditions: [READY, condition('Synced', 'False', 'ReconcileError')] },
+      'ReconcileError',
+    ],
+    [
+      'Certificate',
+      'cert-manager.io',
+      { conditions: [READY, condition('Issuing', 'False', 'Failed')], failedIssuanceAttempts: 3 },
+      'IssuanceFailing',
+    ],
+    [
+      'HTTPRoute',
+      'gateway.networking.k8s.io',
+      { parents: [{ conditions: [condition('Accepted', 'True', 'Accepted', 0)] }] },
+      'SourceStale',
+    ],
+  ])('a %s that only looks well is not Ready', async ([kind, group, status, reason]) => {
+    const plural = `${kind.toLowerCase()}s`;
+    const schema = {
+      openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true },
+    };
+    const versions = [
+      { name: 'v1', served: true, storage: true, subresources: { status: {} }, schema },
+    ];
+    const annotations = { 'api-approved.kubernetes.io': 'unapproved, a stand-in' };
+    await cluster.installCrds([
+      {
+        apiVersion: 'apiextensions.k8s.io/v1',
+        kind: 'CustomResourceDefinition',
+        metadata: { name: `${plural}.${group}`, annotations },
+        spec: { group, scope: 'Namespaced', names: { kind, plural }, versions },
+      },
+    ]);
+    const metadata = { name: 'it', namespace: await cluster.createNamespace() };
+    const source = { apiVersion: `${group}/v1`, kind };
+    await setStatus(await client.create({ ...source, metadata }), status);
+    const aggregate = await createAggregate(metadata, [{ name: 'it', ...source }], AT_ONCE);
+    await expectConditions(aggregate, { Ready: `False ${reason}`, Degraded: 'True' });
+  });
+
+  test.for([
+    ['False', 'DependencyNotReady'],
+    ['Unknown', 'Progressing'],
+  ])('a Kustomization with Ready=%s and %s stays Available', async ([status, reason]) => {
+    const metadata = { name: 'apps', namespace: await cluster.createNamespace() };
+    const flux = await client.create({ ...FLUX, metadata, spec: FLUX_SPEC });
+    await setStatus(flux, {
+      observedGeneration: 1,
+      conditions: [condition('Ready', status, reason)],
+    });
+    const aggregate = await createAggregate(metadata, [{ name: 'flux', ...FLUX }], AT_ONCE);
+    await expectConditions(aggregate, {
+      Available: 'True',
+      Progressing: `True ${reason}`,
+      Degraded: 'False',
+    });
+  });
+
   test('a suspended Kustomization is shown as such, and is not stale', async () => {
     const metadata = { name: 'apps', namespace: await cluster.createNamespace() };
     const flux = await client.create({ ...FLUX, metadata, spec: FLUX_SPEC });

@@ -37,7 +37,7 @@ async function afterUninstall({ get }) {
 }
 
 testChart('status-aggregator', {
-  rightsVaryWith: [{ watchNamespaces: ['shop'] }],
+  rightsVaryWith: [{ watchNamespaces: ['shop'] }, { helmNamespaces: ['shop', 'blog'] }],
   play,
   afterUninstall,
 });

@@ -278,6 +278,14 @@ describe.concurrent('with no kubeconfig', () => {
     });
   });
 
+  test('--offline does not pass a misspelt kind', async () => {
+    const input = yamlOf([{ ...deployment('web'), kind: 'Deploymnet' }]);
+    expect(await check('--offline -f -', input, '')).toMatchObject({
+      code: 3,
+      objects: [{ message: 'there is no such kind; did you mean Deployment?' }],
+    });
+  });
+
   test.for<any[]>([
     ['--offline -f -', '{"apiVersion": "v1", "kind": "List", "items": []}', 1, 'holds no objects'],
     ['--offline -f - --ignore ConfigMap', yamlOf([configMap('a')]), 1, 'nothing to check'],

@@ -17,11 +17,18 @@ const values = {
   crds: { install: false },
   helmNamespaces: ['default'],
   rbac: {
-    presets: { workloads: true, cluster: true, flux: true },
+    presets: {
+      workloads: true,
+      cluster: true,
+      flux: true,
+      'cert-manager': true,
+      'gateway-api': true,
+    },
     extraRules: [
       reading('', 'secrets', 'configmaps'),
       reading('cloudcredential.openshift.io', 'credentialsrequests'),
       reading('example.com', 'widgets'),
+      reading('s3.aws.upbound.io', 'buckets'),
     ],
   },
 };
