@@ -2,7 +2,7 @@ import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { mapEach } from '@deckhands/kit';
+import { mapEach, type Reference } from '@deckhands/kit';
 import { findTool, startProcess, startProxy, type TestProcess } from '@deckhands/testkit';
 import { range } from '../inputs.ts';
 import { bundleOf } from '../programs.ts';
@@ -10,11 +10,21 @@ import type { Suite } from '../suite.ts';
 import { staged, timed, type Stage } from './stage.ts';
 import { DEPLOYMENT, setReady } from './workloads/aggregates.ts';
 
-const HELM = 'helm upgrade --wait';
-/** For a side to finish its first look, once its watch is open. */
+/** For a side to open its watch, once it has said that it waits. */
 const SETTLE_MS = 1000;
+const SETTLE_MS_EACH = 5;
 
-/** Three ways to wait for a release, each through a proxy that counts its requests. */
+/** One way to wait. */
+interface Side {
+  readonly name: string;
+  start(kubeconfig?: string): TestProcess;
+  /** What it prints when only the last Deployment is left. */
+  readonly waiting: string;
+  /** It cannot wait without also upgrading, which is no part of the job. */
+  readonly upgrades?: true;
+}
+
+/** Three ways to wait for a release. */
 export const check: Suite = {
   name: 'check',
   description: '`status-aggregator check --wait` beside Helm and kubectl, by Deployments',
@@ -24,52 +34,56 @@ export const check: Suite = {
   run: staged(async (stage) => {
     const namespace = await stage.cluster.createNamespace();
     const names = range(stage.size).map((index) => `part-${String(index).padStart(5, '0')}`);
-    const part = (name = '') => ({ ...DEPLOYMENT, metadata: { namespace, name } });
+    const part = (name = ''): Reference => ({ ...DEPLOYMENT, metadata: { namespace, name } });
     const home = await chartOf(stage, names);
     const proxy = await startProxy(stage.cluster);
     stage.defer(() => proxy.stop());
-    const start = (program: string, line: string, ...first: string[]): TestProcess => {
-      const env = { KUBECONFIG: proxy.kubeconfig, HOME: home };
-      const child = startProcess(program, [...first, ...line.split(' '), '-n', namespace], { env });
+    const start = (program: string, args: string[], kubeconfig?: string): TestProcess => {
+      const env = { KUBECONFIG: kubeconfig ?? stage.cluster.kubeconfig, HOME: home };
+      const child = startProcess(program, [...args, '-n', namespace], { env });
       stage.defer(() => child.stop('SIGKILL'));
       return child;
     };
-    const helm = (line: string): TestProcess =>
-      start(findTool('helm'), line, 'upgrade', 'shop', join(home, 'chart'));
-    const sides = {
-      'check --wait': () =>
-        start(process.execPath, 'check --helm-release shop --wait', bundleOf('status-aggregator')),
-      'kubectl wait': () =>
-        start(findTool('kubectl'), 'wait --for=condition=Available deploy --all --timeout=10m'),
-      [HELM]: () => helm('--wait --timeout=10m'),
-    };
+    const helm = (...flags: string[]): TestProcess =>
+      start(findTool('helm'), ['upgrade', 'shop', join(home, 'chart'), ...flags]);
+    const ours = [bundleOf('status-aggregator'), 'check', '--helm-release=shop', '--wait'];
+    const kubectl = ['wait', '--for=condition=Available', 'deploy', '--all', '--timeout=10m'];
+    const sides: Side[] = [
+      {
+        name: 'check --wait',
+        start: (kubeconfig) => start(process.execPath, ours, kubeconfig),
+        waiting: 'waiting for',
+      },
+      {
+        name: 'kubectl wait',
+        start: (kubeconfig) => start(findTool('kubectl'), kubectl, kubeconfig),
+        waiting: `${names.at(-2)} condition met`,
+      },
+      {
+        name: 'helm upgrade --wait',
+        start: () => helm('--wait', '--timeout=10m', '--debug'),
+        waiting: 'waiting for resource',
+        upgrades: true,
+      },
+    ];
     await succeeds(helm('--install'));
     await mapEach(names, (name) => setReady(stage, part(name), 3));
 
-    // kubectl takes them in order, so it too has seen all the others before it waits for this one.
     const last = part(names.at(-1));
     for (let repeat = 0; repeat < stage.repeats; repeat++) {
-      for (const [side, run] of Object.entries(sides)) {
-        // Helm cannot wait without also upgrading, which is no part of the job.
-        if (side !== HELM) {
+      for (const side of sides) {
+        if (!side.upgrades) {
           const before = proxy.requests.length;
-          stage.record(side, 'All ready: start to exit', await timed(() => succeeds(run())), 'ms');
-          stage.record(side, 'All ready: requests', proxy.requests.length - before, 'count');
+          const tookMs = await timed(() => succeeds(side.start(proxy.kubeconfig)));
+          stage.record(side.name, 'All ready: start to exit, through a proxy', tookMs, 'ms');
+          stage.record(side.name, 'All ready: requests', proxy.requests.length - before, 'count');
         }
         await setReady(stage, last, 2);
-        const child = run();
-        const isWatchingIt = (): boolean =>
-          proxy
-            .matching({ path: '/deployments', watch: true })
-            .some(
-              ({ open, query }) =>
-                open && (query.fieldSelector?.endsWith(last.metadata.name) ?? true),
-            );
-        await child.waitUntil(`${side} to watch`, isWatchingIt, { timeoutMs: 600_000 });
-        await sleep(SETTLE_MS);
-        const ending = (): Promise<unknown> =>
-          Promise.all([setReady(stage, last, 3), succeeds(child)]);
-        stage.record(side, 'From the last one turning ready to exit', await timed(ending), 'ms');
+        const child = side.start();
+        await child.waitForOutput(side.waiting, { timeoutMs: 600_000 });
+        await sleep(SETTLE_MS + stage.size * SETTLE_MS_EACH);
+        const tookMs = await timed(() => Promise.all([setReady(stage, last, 3), succeeds(child)]));
+        stage.record(side.name, 'From the last one turning ready to exit', tookMs, 'ms');
       }
     }
   }),
