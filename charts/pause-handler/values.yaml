@@ -46,6 +46,8 @@ extraVolumeMounts: []
 crds:
   # Installs and upgrades the CRDs. They stay after an uninstall.
   install: true
+  # The names of CRDs to leave to whatever else installs them.
+  skip: []
 
 # Rights beyond those that the operator always has.
 rbac:

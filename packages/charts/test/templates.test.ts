@@ -15,6 +15,7 @@ test.for([
   [{ image: {} }, /Set image.registry to the registry/],
   [{ image: { registry: 'https://example.com' } }, /registry/],
   [{ image: { registry: 'a', tag: 1.1 } }, /tag.*string/],
+  [{ crds: { skip: ['typo.deckhands.dev'] } }, /crds.skip names typo/],
   [{ replicaCount: 2 }, /replicaCount/],
   [{ rbac: { presets: { fluxx: true } } }, /fluxx/],
   [{ rbac: { extraRules: [{ apiGroups: ['a'], resources: ['b'], verbs: ['*'] }] } }, /verbs/],
