@@ -80,7 +80,6 @@ describe('pause-handler', () => {
 
     const policy = await apply(pausePolicy('freeze', [child]));
     await expect.poll(now(policy)).toHaveCondition('Paused', { status: true });
-    const held = await user.get(policy);
     const commit = await push({
       'parent/child.yaml': kustomization('child', { interval: '2h' }),
       'child/settings.yaml': configMap('settings', namespace, '2'),
@@ -92,7 +91,7 @@ describe('pause-handler', () => {
       .not.toBe(before);
     expect(await user.get(child)).toMatchObject({ spec: { suspend: true, interval: '2h' } });
     expect(await user.get(settings)).toMatchObject({ data: { version: '1' } });
-    await expect.poll(now(held)).toHaveCondition('Paused', { status: true });
+    await expect.poll(now(policy)).toHaveCondition('Paused', { status: true });
 
     await user.patch(policy, { spec: { paused: false } });
     await expect.poll(now(settings)).toMatchObject({ data: { version: '2' } });
@@ -331,8 +330,12 @@ describe('status-aggregator', () => {
 
 test('a Kustomization that was cut off in mid-reconcile can be paused, and does not degrade', async () => {
   const { namespace, push, kustomization } = await newTenant();
-  await push({ 'shop/web.yaml': deployment('web', namespace) });
+  const web = deployment('web', namespace);
+  await push({ 'shop/web.yaml': web });
   const shop = await apply(kustomization('shop', { wait: true }));
+  await rollOut(user, web);
+  await expectReady(shop);
+  await push({ 'shop/web.yaml': deployment('web', namespace, '2') });
   await expect.poll(now(shop)).toHaveCondition('Healthy', { status: 'Unknown' });
   await flux.controllers.kustomize.stop('SIGKILL');
 
