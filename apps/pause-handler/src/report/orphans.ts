@@ -1,14 +1,14 @@
 // Counts the holds that no policy will ever end.
 import {
   identityView,
-  mapEach,
   sampledGauge,
   WATCHED,
+  type Kind,
   type KubeObject,
   type Monitor,
 } from '@deckhands/kit';
 import { kindText, unlessNotInstalled } from '@deckhands/kit/internal';
-import { isMoved } from '../api/object.ts';
+import { isMoved, type ReadObject } from '../api/object.ts';
 import { ClusterPausePolicy, PausePolicy } from '../api/policy.ts';
 import { holdsOf } from '../api/record.ts';
 import type { Switch } from '../api/switches.ts';
@@ -31,13 +31,14 @@ export function orphanMonitor(switches: readonly Switch[]): Monitor {
       for (const kind of [PausePolicy, ClusterPausePolicy]) {
         ctx.attempt(() => ctx.list(identityView<KubeObject>(kind), { namespace: WATCHED }));
       }
-      const held = await mapEach((await switchedKinds(live, switches)).kinds, async ({ kind }) => {
+      const held: { kind: Kind; objects: readonly ReadObject[] }[] = [];
+      // One kind at a time, so that it never competes with a pause for connections.
+      for (const { kind } of (await switchedKinds(live, switches)).kinds) {
         // It cannot have paused what it may not list.
-        if (await live.missingRight({ verb: 'list', kind, namespaces }))
-          return { kind, objects: [] };
+        if (await live.missingRight({ verb: 'list', kind, namespaces })) continue;
         const query = { namespace: WATCHED, selector: HELD, metadataOnly: true } as const;
-        return { kind, objects: (await unlessNotInstalled(live.list(kind, query))) ?? [] };
-      });
+        held.push({ kind, objects: (await unlessNotInstalled(live.list(kind, query))) ?? [] });
+      }
       // Policies come second, since one notes a kind before it writes there.
       const isOrphaned = orphanTest(await allPolicies(live));
 
