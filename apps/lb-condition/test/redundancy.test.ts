@@ -1,7 +1,7 @@
-import { awsFaults } from '@deckhands/testkit';
+import { awsFaults, startProxy } from '@deckhands/testkit';
 import { test } from 'vitest';
 import { rewrite } from './aws.ts';
-import { client, createCluster, createWorld, HEALTHY, type World } from './world.ts';
+import { client, createCluster, createWorld, HEALTHY, kubeconfig, type World } from './world.ts';
 
 async function threeServers(w: World, type = 'classic') {
   const pool =
@@ -139,4 +139,17 @@ test.concurrent.for([
   await w.start();
   await w.until('shop', HEALTHY, 'AsExpected');
   t.expect(await w.targetCounts()).toEqual([2, registered, 2]);
+});
+
+test.concurrent('Machines that cannot be read are not taken for none', async (t) => {
+  const w = await createWorld(t);
+  await createCluster(w.namespace, 'shop');
+  await threeServers(w);
+  const kubernetes = await startProxy(kubeconfig);
+  t.onTestFinished(() => kubernetes.stop());
+  kubernetes.answer({ path: '/machines' }, { status: 403 });
+  await w.start({}, kubernetes.kubeconfig);
+  t.expect(await w.until('shop', HEALTHY, 'ClusterUnreadable')).toHaveCondition(HEALTHY, {
+    message: /Machine/,
+  });
 });
