@@ -369,6 +369,15 @@ describe.concurrent('faults', () => {
     expect(query.labelSelector).toBe(`${CLUSTER_NAME} in (prod)`);
   });
 
+  test('a new operator reads the children of a MachineDeployment', async ({ onTestFinished }) => {
+    const box = await behindProxy(onTestFinished);
+    await box.make('MachineDeployment', 'workers', ofProd);
+    const targets = [rule('MachineDeployment', { selector: {} })];
+    expect((await box.expectPaused(await box.policy({ paused: true, targets }))).status.held).toBe(
+      1,
+    );
+  });
+
   test('a policy that names one object never reads its neighbours', async ({ onTestFinished }) => {
     const box = await behindProxy(onTestFinished);
     const { policy } = await box.holdAddons();

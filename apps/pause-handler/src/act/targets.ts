@@ -9,6 +9,8 @@ import {
   type Premise,
   type Problem,
 } from '@deckhands/kit';
+import { recordOf } from '../api/record.ts';
+import { isOn } from '../api/switches.ts';
 import { applyAction, type Action } from '../decide/action.ts';
 import { actionFor, type Decision, type TargetDecision } from '../decide/index.ts';
 import { choosesAlike } from '../observe/choose.ts';
@@ -44,12 +46,15 @@ async function write(
   given: readonly Premise[],
 ): Promise<Outcome> {
   const { object: seen } = decision;
+  const { how } = decision.kind;
   let action: Action | undefined;
   let problem: Problem | undefined;
   const { outcome, object = seen } = await ctx.edit(
     seen,
     (draft) => {
-      problem = choosesAlike(draft, seen) ? undefined : CHANGED;
+      // With no record, only another policy's backup could say what came before that pause.
+      const isPausedUnseen = how && !recordOf(draft) && isOn(draft, how) && !isOn(seen, how);
+      problem = choosesAlike(draft, seen) && !isPausedUnseen ? undefined : CHANGED;
       action = problem ? undefined : actionFor(decision, draft);
       applyAction(action, draft);
     },

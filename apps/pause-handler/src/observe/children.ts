@@ -129,10 +129,10 @@ function descender(
     cluster: string,
   ): Promise<Map<string | undefined, Node[]>> => {
     const selector = { matchLabels: { [CLUSTER_NAME_LABEL]: cluster } };
-    const [all, owner] = await Promise.all([
-      reader.attempt(async () => reader.list(view(kind, memberOf), { namespace, selector })),
-      reader.get(view(Cluster, factsOf), { namespace, name: cluster }),
-    ]);
+    const owner = await reader.get(view(Cluster, factsOf), { namespace, name: cluster });
+    const all = await reader.attempt(async () =>
+      reader.list(view(kind, memberOf), { namespace, selector }),
+    );
     const isAllPaused = owner !== undefined && owner.specPaused !== 'none';
     const groups = new Map<string | undefined, Node[]>();
     if (isAllPaused || isNotInstalled(all)) return groups;
