@@ -4,7 +4,7 @@ import type { Context, EventReport, Writing } from './context.ts';
 import type { Draft } from './draft.ts';
 import { liveReads } from './live-reads.ts';
 import { Question } from './questions.ts';
-import type { LiveReads } from './reader.ts';
+import type { LiveReads, Reads } from './reader.ts';
 import { trackedReads } from './reads.ts';
 import type { RunSetting } from './runtime.ts';
 import type { Schedule } from './schedule.ts';
@@ -42,8 +42,7 @@ export function contextOf(run: RunParts): Context<string> {
     live.get(controller.kind, stored.metadata, { metadataOnly: true }),
   );
   return {
-    ...reads,
-    live: counted(reads.live, calls),
+    ...noted(reads, calls),
     ...writesOf(run.sender, signal, starter(run)),
     question,
     premise: (description, read) => question(read).premise(description, (truth) => truth),
@@ -87,6 +86,19 @@ function starter({ draft, calls, signal }: RunParts): Starter {
       await (inherited ??= draft.saveInherited({ signal, because: 'the last run could not' }));
       return send();
     });
+}
+
+function noted(reads: Reads, calls: Calls): Reads {
+  return {
+    ...reads,
+    get: (...call) => calls.cached(() => reads.get(...call)),
+    list: (...call) => calls.cached(() => reads.list(...call)),
+    lookup: (...call) => calls.cached(() => reads.lookup(...call)),
+    read: (...call) => calls.cached(() => reads.read(...call)),
+    resource: (kind) => calls.cached(() => reads.resource(kind)),
+    missingRight: (access) => calls.cached(() => reads.missingRight(access)),
+    live: counted(reads.live, calls),
+  };
 }
 
 /** A write may follow a read in a function that nobody awaited, so the run waits for reads too. */

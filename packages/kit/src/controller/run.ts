@@ -175,7 +175,7 @@ export class Run {
     const { runtime, log, isGone } = this.#setting;
     const unhandled = await this.#calls.close();
     if (error instanceof ObjectGone) return { result: 'completed' };
-    for (const err of runtime.signal.aborted ? [] : unhandled) {
+    for (const err of runtime.signal.aborted ? [] : unhandled.filter((it) => !isNotSynced(it))) {
       log.error({ err }, 'A call on ctx failed, and nothing awaited it');
       this.#schedule.retry();
     }

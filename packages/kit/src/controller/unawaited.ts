@@ -50,6 +50,16 @@ export class Calls {
     return result;
   }
 
+  /** Makes a cached read. In a function that nobody awaits, its error must end the run and not the process. */
+  cached<T>(read: () => T): T {
+    try {
+      return read();
+    } catch (error) {
+      this.#noteFailure(error);
+      throw error;
+    }
+  }
+
   /** For a read that may be started early and never needed. It counts once somebody awaits it. */
   readonly optional = <T>(read: Promise<T>): Promise<T> => {
     const result = new Watched<T>((resolve) => resolve(read));
@@ -96,8 +106,8 @@ export class Calls {
     this.#underWay.set(settled, kind);
   }
 
-  #noteFailure(error: unknown, call: Watched<unknown>): void {
-    this.#failures.set(error, [...(this.#failures.get(error) ?? []), call]);
+  #noteFailure(error: unknown, ...calls: Watched<unknown>[]): void {
+    this.#failures.set(error, [...(this.#failures.get(error) ?? []), ...calls]);
     if (this.#state === 'closed') return;
     if (withFailures.size === 0) process.on('unhandledRejection', Calls.#onUnhandled);
     withFailures.add(this);

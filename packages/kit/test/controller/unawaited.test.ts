@@ -68,6 +68,32 @@ test.for(Object.keys(FORGETFUL))('%s, not awaited, keeps the finalizer', async (
   expect((await box.get(Widget, 'w')).metadata.finalizers).toHaveLength(1);
 });
 
+test('a cached read that fails in a function which nobody awaits fails the run', async () => {
+  withoutVitestsListener();
+  const box = await sandbox();
+  await box.create(Widget, 'w');
+  const reconcile = (widget, ctx) => {
+    [widget].forEach(async () => ctx.list({ group: 'absent.example.com', kind: 'Gadget' }));
+    ctx.conditions.set('Ready', true, 'AsExpected');
+  };
+  await box.start(controller(Widget, { conditions: ['Ready'], reconcile }));
+  await box.expectWidget('w').toHaveCondition('Ready', { message: /Gadget/ });
+  expect(box.writes().filter(({ body }) => body.includes('"True"'))).toEqual([]);
+});
+
+test('reads side by side wait for the cache, though one throws before the other is awaited', async () => {
+  withoutVitestsListener();
+  const box = await sandbox();
+  await box.create(Widget, 'w');
+  const reconcile = async (widget, ctx) => {
+    await Promise.all([(async () => ctx.get(ConfigMap, 'w'))(), ctx.get(Secret, 'w')]);
+    ctx.conditions.set('Ready', true, 'AsExpected');
+  };
+  await box.start(controller(Widget, { conditions: ['Ready'], reconcile }));
+  await box.expectWidget('w').toHaveCondition('Ready', { status: 'True' });
+  expect(box.logged('A call on ctx failed, and nothing awaited it')).toEqual([]);
+});
+
 test('a failure that is caught, however late, does not fail the run', async () => {
   const box = await sandbox();
   await box.create(Widget, 'w');
