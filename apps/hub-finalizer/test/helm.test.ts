@@ -8,9 +8,23 @@ import { afterAll, expect, test } from 'vitest';
 import { parseAllDocuments, stringify } from 'yaml';
 import { hubFinalizer } from '../src/operator.ts';
 import { crdFor } from './kinds.ts';
-import { client, cluster, documentsIn, gone, inPhase, isUntouched } from './world.ts';
-import { namespaceCalled, patch, read, READ, remove, rightsWith, roleWith } from './world.ts';
-import { rule, withReason } from './world.ts';
+import {
+  client,
+  cluster,
+  documentsIn,
+  gone,
+  inPhase,
+  isUntouched,
+  namespaceCalled,
+  patch,
+  read,
+  READ,
+  remove,
+  rightsWith,
+  roleWith,
+  rule,
+  withReason,
+} from './world.ts';
 
 const namespace = 'widget-system';
 const CHART = 'examples/widget-operator';

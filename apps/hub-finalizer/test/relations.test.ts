@@ -5,9 +5,25 @@ import { describe } from 'vitest';
 import { stringify } from 'yaml';
 import { POD_FIELDS } from '../src/observe/references.ts';
 import { crdFor } from './kinds.ts';
-import { client, cluster, documentsIn, finalizersOf, gone, inPhase, patch, read } from './world.ts';
-import { namespaceCalled, READ, remove, rightsWith, rule, test, withReason } from './world.ts';
-import { presetRules, type World } from './world.ts';
+import {
+  client,
+  cluster,
+  documentsIn,
+  finalizersOf,
+  gone,
+  inPhase,
+  namespaceCalled,
+  patch,
+  presetRules,
+  read,
+  READ,
+  remove,
+  rightsWith,
+  rule,
+  test,
+  withReason,
+  type World,
+} from './world.ts';
 
 const v1 = (kind: string, group = '') => ({ apiVersion: group ? `${group}/v1` : 'v1', kind });
 const GATEWAYS = 'gateway.networking.k8s.io';

@@ -3,8 +3,21 @@ import { waitFor } from '@deckhands/testkit';
 import { describe } from 'vitest';
 import { stringify } from 'yaml';
 import { hubFinalizer } from '../src/operator.ts';
-import { client, cluster, finalizersOf, gone, HUB, inPhase, namespaceCalled } from './world.ts';
-import { patch, read, remove, test, withReason, type World } from './world.ts';
+import {
+  client,
+  cluster,
+  finalizersOf,
+  gone,
+  HUB,
+  inPhase,
+  namespaceCalled,
+  patch,
+  read,
+  remove,
+  test,
+  withReason,
+  type World,
+} from './world.ts';
 
 describe.concurrent('a guard', () => {
   test('reports a target that it has never seen, and not one that has gone', async ({

@@ -5,8 +5,19 @@ import { describe } from 'vitest';
 import { stringify } from 'yaml';
 import { hubFinalizer } from '../src/operator.ts';
 import { crdFor, GROUP } from './kinds.ts';
-import { client, cluster, dropFinalizers, gone, namespaceCalled, read, remove } from './world.ts';
-import { roleWith, rule, test, type World } from './world.ts';
+import {
+  client,
+  cluster,
+  dropFinalizers,
+  gone,
+  namespaceCalled,
+  read,
+  remove,
+  roleWith,
+  rule,
+  test,
+  type World,
+} from './world.ts';
 
 async function why({ namespace }: World, object?: string, settings = {}) {
   const { code, result, text } = await hubFinalizer.commands.why({

@@ -1,8 +1,15 @@
 // What `why` prints.
 import { listed, truncate, type Block, type Line, type Tree } from '@deckhands/kit';
 import { titleOf, type Leak, type Step } from '../decide/advice.ts';
-import type { Controller, DeadService, Deletion, GuardState } from '../observe/why/deletion.ts';
-import type { Hold, Unseen, Wait } from '../observe/why/deletion.ts';
+import type {
+  Controller,
+  DeadService,
+  Deletion,
+  GuardState,
+  Hold,
+  Unseen,
+  Wait,
+} from '../observe/why/deletion.ts';
 
 export interface Explanation {
   readonly deletion: Deletion;

@@ -1,6 +1,13 @@
 // Where Kubernetes' own kinds name other objects. In a path, `*` is each item of a list.
-import { conditionsOf, controllerOf, getCondition, listAt, nameOf } from '@deckhands/kit';
-import { textAt, valueAt } from '@deckhands/kit';
+import {
+  conditionsOf,
+  controllerOf,
+  getCondition,
+  listAt,
+  nameOf,
+  textAt,
+  valueAt,
+} from '@deckhands/kit';
 import { ensure } from '@deckhands/kit/internal';
 import type { NamedKind, SeenObject } from '../api.ts';
 

@@ -1,6 +1,15 @@
 // What the finalizers of Kubernetes itself, and our guards, wait for.
-import { conditionsOf, entry, getCondition, kindOf, nameOf, textAt } from '@deckhands/kit';
-import { Unavailable, type KubeObject, type ObjectOf } from '@deckhands/kit';
+import {
+  conditionsOf,
+  entry,
+  getCondition,
+  kindOf,
+  nameOf,
+  textAt,
+  Unavailable,
+  type KubeObject,
+  type ObjectOf,
+} from '@deckhands/kit';
 import { PersistentVolumeClaim, Pod } from '@deckhands/kit/kinds';
 import { DeletionGuard, validSpec, type SeenObject } from '../../api.ts';
 import { dependentsNow } from '../live.ts';

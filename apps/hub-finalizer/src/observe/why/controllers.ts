@@ -54,7 +54,7 @@ export async function controllerFor(
 }
 
 /** What a finalizer's controller may be called, with the best guess first. */
-export function cluesTo(
+function cluesTo(
   object: KubeObject,
   finalizer: string,
 ): { managers: string[]; names: string[]; isKindsOwn: boolean } {

@@ -1,6 +1,14 @@
 // Follows a deletion to whatever keeps it from ending.
-import { conditionsOf, getCondition, isTerminating, kindOf, listAt, textAt } from '@deckhands/kit';
-import { Unavailable, type KubeObject } from '@deckhands/kit';
+import {
+  conditionsOf,
+  getCondition,
+  isTerminating,
+  kindOf,
+  listAt,
+  textAt,
+  Unavailable,
+  type KubeObject,
+} from '@deckhands/kit';
 import { thaw } from '@deckhands/kit/internal';
 import { Node } from '@deckhands/kit/kinds';
 import { OPERATOR_NAME, type SeenObject } from '../../api.ts';

@@ -1,10 +1,21 @@
 // Finds the aggregated APIs and webhooks that a deletion needs and that do not answer.
-import { compileSelector, conditionsOf, externalKind, getCondition } from '@deckhands/kit';
-import { Unavailable, type KubeObject } from '@deckhands/kit';
-import { APIService, CustomResourceDefinition, Namespace, Service } from '@deckhands/kit/kinds';
-import { ValidatingWebhookConfiguration } from '@deckhands/kit/kinds';
+import {
+  compileSelector,
+  conditionsOf,
+  externalKind,
+  getCondition,
+  labelSelector,
+  Unavailable,
+  type KubeObject,
+} from '@deckhands/kit';
+import {
+  APIService,
+  CustomResourceDefinition,
+  Namespace,
+  Service,
+  ValidatingWebhookConfiguration,
+} from '@deckhands/kit/kinds';
 import { keyText } from '@deckhands/kit/internal';
-import { labelSelector } from '@deckhands/kit';
 import type { DeadService } from './deletion.ts';
 import { resourceOf, type Served, type Survey } from './survey.ts';
 

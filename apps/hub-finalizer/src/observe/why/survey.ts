@@ -6,8 +6,6 @@ import type { Unseen } from './deletion.ts';
 
 export type Served = AllResources['resources'][number];
 
-/** A kind whose conversion webhook is dead may never answer. */
-const TIMEOUT_MS = 10_000;
 const LISTS_AT_ONCE = 32;
 
 /** A kind as kubectl takes it, and as a Namespace's conditions name it. */
@@ -67,8 +65,7 @@ export class Survey {
 
   /** An object, `undefined` if there is none, or `Unavailable`. */
   get<T extends KubeObject>(kind: Kind<T>, key: Key): Promise<T | undefined | Unavailable> {
-    const read = this.reads.live.get(kind, key, { timeoutMs: TIMEOUT_MS });
-    return this.#noted(kind, key.namespace, read);
+    return this.#noted(kind, key.namespace, this.reads.live.get(kind, key));
   }
 
   /** Whole objects, or `undefined` if they cannot be read. */
@@ -76,8 +73,7 @@ export class Survey {
     kind: Kind<T>,
     query: LiveQuery & { readonly namespace?: string | undefined } = {},
   ): Promise<T[] | undefined> {
-    const read = this.reads.live.list(kind, { ...query, timeoutMs: TIMEOUT_MS });
-    const found = await this.#noted(kind, query.namespace, read);
+    const found = await this.#noted(kind, query.namespace, this.reads.live.list(kind, query));
     return found instanceof Unavailable ? undefined : found;
   }
 
