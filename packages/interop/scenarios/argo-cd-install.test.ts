@@ -36,6 +36,7 @@ test('Argo CD installs status-aggregator, sees no drift in it, and leaves its CR
   const [itself] = await user.apply([aggregate('itself', [deploymentOf('status-aggregator')])]);
   await expect.poll(now(itself)).toHaveCondition('Ready', { status: true });
 
+  const { startedAt } = (await user.get(app)).status.operationState;
   const rule = { apiGroups: ['example.com'], resources: ['widgets'], verbs: ['get'] };
   const role = (metadata) => ({
     apiVersion: 'rbac.authorization.k8s.io/v1',
@@ -52,7 +53,7 @@ test('Argo CD installs status-aggregator, sees no drift in it, and leaves its CR
     .poll(now(app))
     .not.toHaveProperty(['metadata', 'annotations', 'argocd.argoproj.io/refresh']);
   expect(await user.get(app)).toMatchObject(SETTLED);
-  expect((await user.get(app)).status.history).toHaveLength(1);
+  expect(await user.get(app)).toMatchObject({ status: { operationState: { startedAt } } });
 
   await operator.stop();
   await user.delete(app);

@@ -41,6 +41,7 @@ export async function runOperatorPod(stage: Stage, name: string): Promise<TestPr
   const [, probes] = await operator.waitForOutput(/"probes":"(.+?)"/);
   await operator.waitUntil('readiness', async () => (await fetch(`${probes}/readyz`)).ok);
   await rollOut(stage.user, deploymentOf(name));
+  await meetBudget(stage.user, name);
   return operator;
 }
 
@@ -68,6 +69,16 @@ export async function runHookPod(stage: Stage, name: string, operator: TestProce
 /** The Deployment of an operator's chart. */
 export function deploymentOf(name: string): KubeObject {
   return { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name, namespace: 'deckhands' } };
+}
+
+/** A chart with two replicas has a PodDisruptionBudget, whose status Argo CD waits for. */
+async function meetBudget(user: User, name: string): Promise<void> {
+  const budget = { ...deploymentOf(name), apiVersion: 'policy/v1', kind: 'PodDisruptionBudget' };
+  if (!(await user.get(budget))) return;
+  const counts = { expectedPods: 2, currentHealthy: 2, desiredHealthy: 1, disruptionsAllowed: 1 };
+  const allowed = { type: 'DisruptionAllowed', status: 'True', reason: 'SufficientPods' };
+  const conditions = [{ ...allowed, message: '', lastTransitionTime: new Date().toISOString() }];
+  await user.patch(budget, { status: { observedGeneration: 1, ...counts, conditions } });
 }
 
 async function runPod(
