@@ -8,6 +8,8 @@ import { names } from '../workloads/workload.ts';
 import { CRON_JOB, cronJob, guardedSettings, isGuarding } from './objects.ts';
 import { discard, recordAgainst, scaled, untilEach, withRunCount } from './trial.ts';
 
+const GUARDS = { app: 'hub-finalizer', controller: 'deletionguard' };
+const CHECKS = { app: 'remediation-watcher', controller: 'nodehealthcheck' };
 const MOST_RUNS_PER_EDIT = 3;
 const MOST_RUNS_PER_FAILURE = 4;
 const POOL_SIZE = 4;
@@ -22,7 +24,7 @@ export async function manyGuards(stage: Stage): Promise<void> {
   );
   const edited = guards.slice(0, 10);
 
-  await withRunCount(stage, 'hub-finalizer', async (runsOf) => {
+  await withRunCount(stage, GUARDS, async (runsOf) => {
     await untilEach(stage, guards, 'every guard to hold', (guard) => isGuarding(guard, 1));
     for (const repeat of range(stage.repeats)) {
       const jobs = repeat % 2 === 0 ? ['nightly', 'weekly'] : ['nightly'];
@@ -64,7 +66,7 @@ export async function manyChecks(stage: Stage): Promise<void> {
       return healthy === POOL_SIZE - count && remediated === count;
     });
 
-  await withRunCount(stage, 'remediation-watcher', async (runsOf) => {
+  await withRunCount(stage, CHECKS, async (runsOf) => {
     for (const _ of range(stage.repeats)) {
       await remediate(0);
       const value = await runsOf(async () => {
@@ -76,7 +78,7 @@ export async function manyChecks(stage: Stage): Promise<void> {
       const { length } = (await client.list(Remediation)).items;
       if (length !== pools.length)
         throw new Error(`${pools.length} failures gave ${length} objects`);
-      const metric = `One failure in each of ${pools.length} checks' pools: runs`;
+      const metric = `One failure in each of ${pools.length} checks' pools: runs of checks`;
       recordAgainst(stage, metric, {
         value,
         most: pools.length * MOST_RUNS_PER_FAILURE,

@@ -37,10 +37,10 @@ export async function withOperator<T>(
   }
 }
 
-/** The same, with a way to count the runs that some work causes, postponed ones included. */
+/** The same, with a way to count the runs of one controller that some work causes, postponed or not. */
 export async function withRunCount(
   stage: Stage,
-  app: string,
+  { app, controller }: Record<'app' | 'controller', string>,
   measure: (runsOf: (work: () => Promise<unknown>) => Promise<number>) => Promise<void>,
 ): Promise<void> {
   const address = `127.0.0.1:${await freePort()}`;
@@ -48,9 +48,10 @@ export async function withRunCount(
     const runs = async (): Promise<number> => {
       await trial.rests();
       const metrics = await (await fetch(`http://${address}/metrics`)).text();
-      const series = [...metrics.matchAll(/^workqueue_work_duration_seconds_count\S* (\d+)$/gm)];
-      if (series.length === 0) throw new Error(`${app} reports no runs`);
-      return series.reduce((sum, [, count]) => sum + Number(count), 0);
+      const series = `^workqueue_work_duration_seconds_count\\S*"${controller}"\\S* (\\d+)$`;
+      const [, count] = new RegExp(series, 'm').exec(metrics) ?? [];
+      if (count === undefined) throw new Error(`${app} reports no runs of ${controller}`);
+      return Number(count);
     };
     return measure(async (work) => {
       const before = await runs();
