@@ -56,8 +56,9 @@ export class Scope {
 
   /** The narrowest scope for a read, which is watched for as long as `tracker` is kept. */
   want(interest: Interest, tracker: Tracker | undefined): Scope {
-    if (this.#isKept && !this.#copy?.isForbidden) return this;
-    const scope = this.#inNamespace(interest.namespace, tracker).#filtered(interest, tracker);
+    if (this.#isEnoughFor(tracker)) return this;
+    const place = this.#inNamespace(interest.namespace, tracker);
+    const scope = place.#isEnoughFor(tracker) ? place : place.#filtered(interest, tracker);
     if (!scope.#readers) {
       scope.#readers = new Topic(() => scope.#onUnread(), this.#tree.idleMs);
       scope.#reviewPath();
@@ -76,6 +77,12 @@ export class Scope {
   /** A current table that has all of a wanted scope, and maybe more. Throws `Unavailable`. */
   table(tracker: Tracker | undefined): Table {
     return this.#serving().read(this.#extent.namespace, tracker);
+  }
+
+  /** Whether all of it is watched for this reader anyway, who then needs no narrower scope. */
+  #isEnoughFor(tracker: Tracker | undefined): boolean {
+    const isHeld = this.#isKept || (this.#readers !== undefined && tracker?.has(this.#readers));
+    return isHeld === true && !this.#copy?.isForbidden;
   }
 
   #serving(): Copy {

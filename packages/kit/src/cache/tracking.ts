@@ -34,6 +34,10 @@ export class Tracker {
     topic.join(this);
   }
 
+  has(topic: Topic): boolean {
+    return this.#topics.has(topic);
+  }
+
   /** Takes over what another tracker listens to. */
   absorb(other: Tracker): void {
     for (const topic of other.#topics) this.track(topic);
