@@ -1,7 +1,7 @@
 // The races that each safeguard is there for.
 import { isTerminating, listAt } from '@deckhands/kit';
 import { pause } from '@deckhands/kit/internal';
-import { Node } from '@deckhands/kit/kinds';
+import { Node, Pod } from '@deckhands/kit/kinds';
 import type { ProxiedRequest } from '@deckhands/testkit';
 import { STALE_MS, THROTTLED_UNTIL_STALE, within } from '../../faults/fault.ts';
 import type { Play, Stage } from '../../scenario.ts';
@@ -10,6 +10,8 @@ import { replaceMachines } from './node-actions.ts';
 import { Check, CHECK_NAMES, Fence, MACHINES, NODES, Reboot, remediationsIn } from './objects.ts';
 
 const PATIENCE_MS = 3000;
+/** A refusal, a second step, a cordon and an eviction come one after another. */
+const DRAIN_PATIENCE_MS = 15_000;
 
 const isRemediation = ({ path }: ProxiedRequest): boolean =>
   [Reboot, Fence].some(({ plural }) => path.endsWith(`/${plural}`));
@@ -72,12 +74,17 @@ export function ambushesOf(stage: Stage, hands: Controls): Play['ambushes'] {
         proxy.answer({ path: '/web-m2/eviction' }, THROTTLED_UNTIL_STALE),
       );
       await hands.setReady(MACHINES.slice(0, 2), false);
-      await within(PATIENCE_MS, () => faults.some(({ hits }) => hits.length > 0));
+      await within(DRAIN_PATIENCE_MS, () => faults.some(({ hits }) => hits.length > 0));
       await hands.setReady(['m2'], true);
       await hands.setReady(['m3'], false);
       await pause(STALE_MS);
       for (const fault of faults) fault.clear();
-      await within(2 * PATIENCE_MS, () => history.now.list(Node).some(isTerminating));
+      const isEvicted = (): boolean =>
+        history.now.list(Pod).some((pod) => pod.metadata.name === 'web-m3' && isTerminating(pod));
+      await within(
+        DRAIN_PATIENCE_MS,
+        () => isEvicted() && history.now.list(Node).some(isTerminating),
+      );
       await replaceMachines(stage, hands);
       await hands.setReady(NODES, true);
     },
