@@ -1,14 +1,23 @@
 // charts/gitops/argo-cd.yaml, with its URL changed, and as its comment says for another operator.
 import { readFileSync } from 'node:fs';
 import { inChart } from '@deckhands/charts/vitest';
+import { waitFor } from '@deckhands/testkit';
 import { beforeAll, expect, test } from 'vitest';
 import { serveRepository } from '../src/git.ts';
 import { deploymentOf, runHookPod, runOperatorPod } from '../src/kubelet.ts';
 import { refresh, startArgoCd } from '../src/rigs/argo-cd.ts';
 import { aggregate, cronJob, pausePolicy } from './manifests.ts';
 
+const REFRESH = 'argocd.argoproj.io/refresh';
+
 let stage, user, example;
 const now = (object) => () => user.get(object);
+/** Argo CD does not track CRDs, so it would notice only minutes later that one is established. */
+const refreshed = (app) => async () => {
+  await refresh(user, app);
+  await waitFor('the refresh', async () => !(await user.get(app)).metadata.annotations?.[REFRESH]);
+  return user.get(app);
+};
 const SETTLED = {
   status: {
     sync: { status: 'Synced' },
@@ -32,7 +41,7 @@ beforeAll(async () => {
 test('Argo CD installs status-aggregator, sees no drift in it, and leaves its CRDs when deleted', async () => {
   const [app] = await user.apply(example);
   const operator = await runOperatorPod(stage, 'status-aggregator');
-  await expect.poll(now(app)).toMatchObject(SETTLED);
+  await expect.poll(refreshed(app)).toMatchObject(SETTLED);
   const [itself] = await user.apply([aggregate('itself', [deploymentOf('status-aggregator')])]);
   await expect.poll(now(itself)).toHaveCondition('Ready', { status: true });
 
@@ -48,11 +57,7 @@ test('Argo CD installs status-aggregator, sees no drift in it, and leaves its CR
   await expect
     .poll(now(role({ name: 'status-aggregator-aggregated' })))
     .toMatchObject({ rules: [rule] });
-  await refresh(user, app);
-  await expect
-    .poll(now(app))
-    .not.toHaveProperty(['metadata', 'annotations', 'argocd.argoproj.io/refresh']);
-  expect(await user.get(app)).toMatchObject(SETTLED);
+  expect(await refreshed(app)()).toMatchObject(SETTLED);
   expect(await user.get(app)).toMatchObject({ status: { operationState: { startedAt } } });
 
   await operator.stop();
@@ -67,7 +72,7 @@ test("deleting pause-handler's Application runs the hook, and leaves the CRDs an
     example.replaceAll('status-aggregator', 'pause-handler').replace('workloads', 'cronjob'),
   );
   const operator = await runOperatorPod(stage, 'pause-handler');
-  await expect.poll(now(app)).toMatchObject(SETTLED);
+  await expect.poll(refreshed(app)).toMatchObject(SETTLED);
   const [backup] = await user.apply([cronJob('backup', 'default')]);
   const [policy] = await user.apply([pausePolicy('freeze', [backup])]);
   await expect.poll(now(policy)).toHaveCondition('Paused', { status: true });

@@ -71,7 +71,7 @@ export function deploymentOf(name: string): KubeObject {
   return { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name, namespace: 'deckhands' } };
 }
 
-/** A chart with two replicas has a PodDisruptionBudget, whose status Argo CD waits for. */
+/** Gives a status to the PodDisruptionBudget that a chart with two replicas has. */
 async function meetBudget(user: User, name: string): Promise<void> {
   const budget = { ...deploymentOf(name), apiVersion: 'policy/v1', kind: 'PodDisruptionBudget' };
   if (!(await user.get(budget))) return;
