@@ -82,6 +82,8 @@ test.concurrent.for(Object.entries(writes))(
     await t.expect.poll(() => throttle.hits).not.toEqual([]);
 
     const recover = w.intercept('Describe', slow);
+    // On a busy machine the Event may be an earlier round's, so a whole slow one must pass first.
+    await w.afterMore('DescribeTargetGroups', 2);
     await t.expect.poll(w.events).toContainEqual(t.expect.stringMatching(TOO_OLD));
     throttle.clear();
     // A whole slow poll is longer than the wait after a 429.

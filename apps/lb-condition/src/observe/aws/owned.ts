@@ -30,12 +30,18 @@ export async function whatIsLeft(
   blind: BlindSpots,
 ): Promise<Pick<Description, 'found' | 'leftovers'>> {
   const { cluster, vpcId, traits } = ownership;
-  const lists = [inventory.loadBalancers(), inventory.targetGroups()] as const;
-  await allInOrder<unknown>(lists);
+  // Side by side, since an answer falls overdue by the time that its round takes.
+  const lists = {
+    balancers: inventory.loadBalancers(),
+    groups: inventory.targetGroups(),
+    securityGroups: blind.tolerate('security groups', inventory.securityGroups(vpcId)),
+    interfaces: blind.tolerate('network interfaces', inventory.loadBalancerInterfaces(vpcId)),
+  };
+  await allInOrder<unknown>(Object.values(lists));
   // Tags have no namespace in them, so only the VPC tells two clusters of one name apart.
   const isNear = (resource: Resource): boolean => !mismatchOf({ vpcId: resource.vpcId }, { vpcId });
-  const balancers = (await lists[0]).filter(isNear);
-  const groups = (await lists[1]).filter(isNear);
+  const balancers = (await lists.balancers).filter(isNear);
+  const groups = (await lists.groups).filter(isNear);
   const near = [...balancers, ...groups];
   const allTags = await allInOrder(near.map((resource) => inventory.tagsOf(resource)));
   const tags = new Map(near.map(({ id }, index) => [id, allTags[index]]));
@@ -59,18 +65,13 @@ export async function whatIsLeft(
   );
 
   const inUse = new Set(ownBalancers.flatMap(({ securityGroups }) => securityGroups));
-  const securityGroups = (
-    (await blind.tolerate('security groups', inventory.securityGroups(vpcId))) ?? []
-  )
+  const securityGroups = ((await lists.securityGroups) ?? [])
     .filter((each) => isTagged(each.tags, cluster, 'owned') && !ofNamesakes.has(each.id))
     .filter((each) => servesLoadBalancers(each, inUse));
 
   // One with no tags went between the list and the question.
   const standing = [...balancers.filter(({ id }) => tags.get(id)), ...found];
-  const interfaces = await blind.tolerate(
-    'network interfaces',
-    orphanedInterfaces(inventory, vpcId, standing),
-  );
+  const interfaces = orphansAmong((await lists.interfaces) ?? [], standing);
   // Whoever's it was, one in the cluster's VPC blocks that.
   const isLeft = ({ loadBalancer, securityGroups: ids }: NetworkInterface): boolean =>
     vpcId !== undefined ||
@@ -80,7 +81,7 @@ export async function whatIsLeft(
   const leftovers = [
     ...[...ownBalancers, ...ownGroups].map((each) => asLeftover(each, false)),
     ...securityGroups.map((each) => asLeftover(each, capaRoleIn(each.tags) !== undefined)),
-    ...(interfaces ?? []).filter(isLeft).map((each) => asLeftover(each, true)),
+    ...interfaces.filter(isLeft).map((each) => asLeftover(each, true)),
   ];
   return {
     found,
@@ -127,14 +128,12 @@ async function withOwner(
 }
 
 /** Those that have outlived their load balancer. */
-async function orphanedInterfaces(
-  inventory: Inventory,
-  vpcId: string | undefined,
+function orphansAmong(
+  all: readonly NetworkInterface[],
   standing: readonly (Named | undefined)[],
-): Promise<NetworkInterface[]> {
+): NetworkInterface[] {
   const keyOf = (balancer?: Named): string => `${balancer?.api} ${balancer?.name}`;
   const keys = new Set(standing.map(keyOf));
-  const all = await inventory.loadBalancerInterfaces(vpcId);
   return all.filter(({ loadBalancer }) => !keys.has(keyOf(loadBalancer)));
 }
 
