@@ -217,10 +217,16 @@ export function setUp({ operator = true } = {}) {
 }
 
 /** A namespace with a Cluster, and a proxy for an operator that is confined to it. */
-export async function proxied(shared, onTestFinished, { paused = false, run = true } = {}) {
+export async function proxied(
+  shared,
+  onTestFinished,
+  { paused = false, run = true, monitor = true } = {},
+) {
   const box = await shared.sandbox();
   const cluster = await box.make('Cluster', 'prod', { spec: { paused } });
   const proxy = await startProxy(shared.kubeconfig);
+  // The search for orphaned holds starts there.
+  if (!monitor) proxy.answer({ path: /^\/apis$/ }, { status: 403 });
   const settings = { namespaces: [box.namespace], metricsBindAddress: '127.0.0.1:0' };
   const operator = run ? await start(proxy.kubeconfig, settings) : undefined;
   onTestFinished(async () => {

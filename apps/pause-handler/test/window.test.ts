@@ -17,6 +17,8 @@ const shared = setUp({ operator: false });
 // So that the slow reads are waited out side by side.
 vi.setConfig({ maxConcurrency: 12 });
 const PAST_THE_WINDOW_MS = 5300;
+// Its lists look like those that confirm a write.
+const NO_MONITOR = { monitor: false };
 
 const get = (path) => ({ method: 'GET', path, watch: false });
 const listOfHeld = ({ query, watch }) => !watch && /pause-held/.test(query.labelSelector);
@@ -139,7 +141,7 @@ describe.concurrent('the window', () => {
   test.for(names)(
     '%s waits for as long as its live read is slow',
     async (name, { onTestFinished }) => {
-      const box = await proxied(shared, onTestFinished);
+      const box = await proxied(shared, onTestFinished, NO_MONITOR);
       const { policy, trigger, read, isWritten } = await WRITES[name](box);
       const first = box.proxy.holdReply(read, { times: 1 });
       box.proxy.holdReply(read);
@@ -159,7 +161,7 @@ describe.concurrent('the window', () => {
   test.for(names)(
     '%s is dropped if it turns wrong while throttled',
     async (name, { onTestFinished }) => {
-      const box = await proxied(shared, onTestFinished);
+      const box = await proxied(shared, onTestFinished, NO_MONITOR);
       const scene = await WRITES[name](box);
       const { policy, trigger, read, write, isWritten, refute, reason = 'Confirming' } = scene;
       const throttle = box.proxy.answer(write, { status: 429, headers: { 'retry-after': '1' } });
@@ -182,7 +184,7 @@ describe.concurrent('the window', () => {
   test('a restore is dropped if a window opens while it is throttled', async ({
     onTestFinished,
   }) => {
-    const box = await proxied(shared, onTestFinished);
+    const box = await proxied(shared, onTestFinished, NO_MONITOR);
     const { target, policy } = await box.holdAddons();
     const isRestore = (request) =>
       request.path.endsWith('/addons') && /"suspend":null/.test(request.body);

@@ -63,7 +63,7 @@ export function observeKind(
     return { ...base, problem: NO_SWITCH };
 
   const search = (named: Kind): TargetKind => {
-    const { namespaced } = reads.resource(named);
+    const { namespaced, version } = reads.resource(named);
     const isSure = base.how && !base.how.isObeyedBy;
     const definition = isSure ? undefined : readDefinition(reads, named);
     const how = switchFor(switches, named, definition);
@@ -73,7 +73,7 @@ export function observeKind(
     if (!namespaced && policy.metadata.namespace) return { ...base, problem: CLUSTER_SCOPED };
     // ASO's versions differ in their fields, so a patch through any other one may lose some.
     const stored = how === ASO ? definition?.storageVersion : undefined;
-    const kind = { ...named, version: stored ?? named.version };
+    const kind = { ...named, version: stored ?? version };
     const held = heldBy(reads, policy, kind, backedUp);
     return { ...base, how, searched: kind, held, problem: rules.length > 0 ? problem : undefined };
   };
