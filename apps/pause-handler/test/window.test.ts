@@ -9,6 +9,7 @@ import {
   ofProd,
   prod,
   proxied,
+  RECORD,
   rule,
   setUp,
 } from './support.ts';
@@ -29,7 +30,9 @@ const patchOfPolicy = (pattern) => (request) =>
   pattern.test(request.body);
 
 /** Makes a hold that the operator's cache does not learn of, as a delayed patch would. */
-async function holdUnseen(box, { kind, metadata: { labels, annotations } }) {
+async function holdUnseen(box, { kind, metadata: { name, labels, annotations: theirs } }) {
+  // A record that named the other object would be only a copy.
+  const annotations = { [RECORD]: theirs[RECORD].replace(`/${name}"`, '/late"') };
   box.proxy.holdEvents({ path: `/${kind.toLowerCase()}s` });
   await box.make(kind, 'late', { labels, annotations, spec: { suspend: true } });
 }
