@@ -162,8 +162,18 @@ describe.concurrent('beside CAPZ', () => {
     const box = await aks(onTestFinished);
     await box.up();
     await box.setPaused(box.cluster, true);
-    const gateway = await box.make('NatGateway', 'egress', {
+    const { apiVersion, kind, metadata, spec } = await box.make('NatGateway', 'egress', {
       labels: { [CLUSTER_NAME]: 'aks' },
+    });
+    const applyAsCapz = (own) =>
+      box.client.request({
+        method: 'PATCH',
+        path: `/apis/${apiVersion}/namespaces/${metadata.namespace}/natgateways/egress`,
+        query: { fieldManager: 'capz-manager' },
+        contentType: 'application/apply-patch+yaml',
+        body: { apiVersion, kind, metadata: { name: 'egress', ...own }, spec },
+      });
+    const gateway = await applyAsCapz({
       ownerReferences: ownedBy({ ...box.controlPlane, kind: 'AzureASOManagedCluster' }),
     });
     const policy = await box.policy({
@@ -172,7 +182,9 @@ describe.concurrent('beside CAPZ', () => {
     });
     await box.expectCondition(policy, 'Paused', false, 'Waiting');
     await box.expectUntouched(gateway);
-    const skipped = await box.annotate(gateway, { [POLICY]: 'skip' });
+    // Its pause leaves out the owner reference.
+    const skipped = await applyAsCapz({ annotations: { [POLICY]: 'skip' } });
+    expect(skipped.metadata.ownerReferences).toBeUndefined();
     expect((await box.expectPaused(policy)).status).toMatchObject({ held: 0, delegated: 1 });
     await box.expectUntouched(skipped);
   });

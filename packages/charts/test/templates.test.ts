@@ -60,6 +60,7 @@ test('the alerts select the job that the ServiceMonitor makes, and can be change
     },
     { alert: 'PauseIncomplete' },
     { alert: 'PausePolicyNotReady' },
+    { alert: 'PauseHoldsOrphaned' },
   ]);
 });
 

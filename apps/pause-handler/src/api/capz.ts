@@ -1,5 +1,5 @@
 // What Cluster API Provider Azure (CAPZ) does to Azure Service Operator (ASO) objects.
-import { controllerOf, kindOf, type Key, type Kind } from '@deckhands/kit';
+import { controllerOf, kindOf, listAt, textAt, type Key, type Kind } from '@deckhands/kit';
 import type { ReadObject } from './object.ts';
 import { annotationPath, ASO, type Switch } from './switches.ts';
 
@@ -24,18 +24,31 @@ export const CONTROL_PLANE_KINDS: readonly Kind[] = [
 const CLASSIC_KINDS = ['AzureManagedControlPlane', 'AzureCluster', 'AzureManagedMachinePool'];
 
 /** The CAPZ object that controls an ASO object. */
-interface CapzOwner {
-  readonly ref: Key & { readonly kind: Kind };
-  /** A classic owner saves and restores by annotation. The others use server-side apply. */
-  readonly isClassic: boolean;
+type CapzOwner =
+  /** It saves and restores by annotation. */
+  | { readonly isClassic: true; readonly ref: Key & { readonly kind: Kind } }
+  /** It uses server-side apply. */
+  | { readonly isClassic: false };
+
+/** The entry of managedFields by which CAPZ is known to apply an object. */
+export const APPLIED_BY_CAPZ = { manager: 'capz-manager', operation: 'Apply' };
+
+/** Whether CAPZ has written an object by server-side apply. */
+export function isAppliedByCapz(object: ReadObject): boolean {
+  return listAt(object, ['metadata', 'managedFields']).some((each) =>
+    Object.entries(APPLIED_BY_CAPZ).every(([field, value]) => textAt(each, [field]) === value),
+  );
 }
 
 /** The CAPZ object that also writes a target's switch, if there is one. */
 export function capzOwnerOf(object: ReadObject, how: Switch | undefined): CapzOwner | undefined {
-  const owner = how === ASO ? controllerOf(object) : undefined;
-  if (!owner || kindOf(owner).group !== CAPZ_GROUP) return undefined;
+  if (how !== ASO) return undefined;
+  const owner = controllerOf(object);
+  // The apply by which CAPZ pauses an object also takes its owner reference away.
+  if (!owner) return isAppliedByCapz(object) ? { isClassic: false } : undefined;
+  if (kindOf(owner).group !== CAPZ_GROUP) return undefined;
   const { kind, name } = owner;
-  const isClassic = CLASSIC_KINDS.includes(kind);
   const ref = { kind: { group: CAPZ_GROUP, kind }, namespace: object.metadata.namespace, name };
-  return isClassic || kind.startsWith('AzureASOManaged') ? { ref, isClassic } : undefined;
+  if (CLASSIC_KINDS.includes(kind)) return { isClassic: true, ref };
+  return kind.startsWith('AzureASOManaged') ? { isClassic: false } : undefined;
 }

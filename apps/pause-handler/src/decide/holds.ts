@@ -49,7 +49,7 @@ export function decideHolds(
   const { object, kind, chosenFor } = target;
   const present = holdsOn(target, id);
   const capz = capzOwnerOf(object, kind.how);
-  const owner = capz && capzOwners.get(sourceId(capz.ref));
+  const owner = capz?.isClassic ? capzOwners.get(sourceId(capz.ref)) : undefined;
 
   const asked = new Set(
     [...chosenFor].flatMap((each) => (each?.state === 'Paused' ? each.id : [])),

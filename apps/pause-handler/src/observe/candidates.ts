@@ -13,6 +13,7 @@ import {
   type Within,
 } from '@deckhands/kit';
 import { keyText } from '@deckhands/kit/internal';
+import { APPLIED_BY_CAPZ, isAppliedByCapz } from '../api/capz.ts';
 import { isMoved, type ReadObject } from '../api/object.ts';
 import { policyId, type Policy } from '../api/policy.ts';
 import { hasHeldLabel, HELD_LABEL, holdsOf, recordOf } from '../api/record.ts';
@@ -43,7 +44,8 @@ function asTarget(object: ReadObject): ReadObject {
         (type === 'Paused' && status === 'True') || reason === 'ReconcilePaused',
     );
   const fields = Object.entries(object).filter(([name]) => mayBePaused || name !== 'status');
-  const metadata = { ...object.metadata, managedFields: ours };
+  const managedFields = isAppliedByCapz(object) ? [...ours, APPLIED_BY_CAPZ] : ours;
+  const metadata = { ...object.metadata, managedFields };
   return {
     ...Object.fromEntries(fields),
     apiVersion: object.apiVersion,

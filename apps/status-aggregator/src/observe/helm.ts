@@ -28,6 +28,9 @@ export const Secret = externalKind({
 
 const LABEL_VALUE = /^\w([-.\w]{0,61}\w)?$/;
 
+/** A view is also given its last result, which must not be taken for options. */
+const recordIn = (secret: object): HelmRecord => helmRecordIn(secret);
+
 /** A release's own state and its objects, or `undefined` if it is not installed. */
 export async function readHelmRelease(
   reader: Reader,
@@ -45,7 +48,7 @@ export async function readHelmRelease(
     matchLabels: { owner: 'helm', name },
     matchExpressions: [{ key: 'status', operator: 'NotIn', values: ['superseded'] } as const],
   };
-  const records = await reader.list(view(Secret, helmRecordIn, { namespace, selector }));
+  const records = await reader.list(view(Secret, recordIn, { namespace, selector }));
   const [latest] = records.toSorted((a, b) => b.revision - a.revision);
   if (!latest || latest.contents?.status === 'uninstalled') return undefined;
   return { verdict: verdictOn(latest), entries: latest.contents?.objects ?? [] };
