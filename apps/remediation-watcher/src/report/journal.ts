@@ -66,9 +66,10 @@ export class Journal {
     for (const { name, incident } of stored) {
       const entry = known.get(incident.node);
       known.delete(incident.node);
-      if (entry)
+      if (entry) {
         Object.assign(entry, { name, incident: continued(incident, entry.incident, Date.now()) });
-      else this.unsaved.add({ name, incident: ended(incident, 'Unknown', Date.now()) });
+        if (jsonEqual(entry.incident, incident)) this.unsaved.delete(entry);
+      } else this.unsaved.add({ name, incident: ended(incident, 'Unknown', Date.now()) });
     }
     this.stage = 'resumed';
   }
