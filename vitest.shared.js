@@ -16,9 +16,12 @@ export default defineConfig({
   test: {
     // A package may lack one kind of test, but never both.
     passWithNoTests: hasTests('src') !== hasTests('test'),
+    // Built packages need no transform, which would be paid again in every test file.
+    server: { deps: { external: [/\/packages\/[^/]+\/dist\//] } },
     projects: [
-      { test: { name: 'unit', include: ['src/**/*.test.ts'], testTimeout: 30_000 } },
+      { extends: true, test: { name: 'unit', include: ['src/**/*.test.ts'], testTimeout: 30_000 } },
       {
+        extends: true,
         test: {
           name: 'integration',
           include: ['test/**/*.test.ts'],

@@ -52,7 +52,14 @@ test.each(everyApp)(
 test.each([
   [
     'packages/kit/src/index.ts',
-    [...everyApp, 'packages/bench', 'packages/chaos', 'packages/demo', 'packages/kit'],
+    [
+      ...everyApp,
+      'packages/bench',
+      'packages/chaos',
+      'packages/demo',
+      'packages/interop',
+      'packages/kit',
+    ],
   ],
   ['charts/pause-handler/alerts.yaml', ['apps/pause-handler', 'packages/charts']],
   ['charts/common/settings.yaml', [...everyApp, 'packages/charts']],
