@@ -158,7 +158,9 @@ test('a move that would delete a target is held, until clusterctl can see its ki
 
   // clusterctl has already chosen what to move, so the label must not let this move go on.
   await from.user.apply([movable(backups)]);
-  await expect.poll(() => problemsOf(policy)).not.toMatchObject([{ reason: 'NotMovable' }]);
+  await expect
+    .poll(() => problemsOf(policy))
+    .toMatchObject([{ reason: 'NotMovable', object: 'spec.blockMove' }]);
   expect(await from.user.get(policy)).toHaveProperty(['metadata', 'annotations', BLOCK_MOVE]);
   await held.stop();
   await from.user.patch(cluster, { spec: { paused: false } });
