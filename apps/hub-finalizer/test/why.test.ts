@@ -141,6 +141,12 @@ describe.concurrent('why', () => {
     ]);
   });
 
+  test('finds an object whose kind has a namesake in another group', async ({ world, expect }) => {
+    await cluster.installCrds(stringify(crdFor('Hub', 'a-namesake.example.com')));
+    await remove(await world.hub('hub', { finalizers: ['stranger.io/other'] }));
+    expect((await why(world, 'hub/hub')).text).toContain('Hub NS/hub is terminating');
+  });
+
   test('follows a foreground owner to its child, and a Pod to its node', async ({
     world,
     hub,

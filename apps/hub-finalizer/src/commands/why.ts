@@ -47,12 +47,25 @@ async function explainOne(
   kindText: string,
   name: string,
 ): Promise<Explanation> {
-  const kind = survey.kindCalled(kindText);
-  const metadata = { name, namespace: kind.namespaced ? cluster.namespace : undefined };
-  const object = await survey.reads.live.get(kind, metadata);
-  if (!object) throw new Error(`${nameOf({ ...kind, metadata })} does not exist`);
-  const deletion = await explain(survey, object);
+  const deletion = await explain(survey, await find(survey, cluster, kindText, name));
   return { deletion, unseen: survey.unseen, next: nextStepFor(deletion), leaks: leaksOf(deletion) };
+}
+
+/** Several groups may have a kind of one name, such as Cluster, so each is tried in turn. */
+async function find(
+  survey: Survey,
+  cluster: ClusterReader,
+  kindText: string,
+  name: string,
+): Promise<KubeObject> {
+  const tried = [];
+  for (const kind of survey.kindsCalled(kindText)) {
+    const metadata = { name, namespace: kind.namespaced ? cluster.namespace : undefined };
+    const object = await survey.reads.live.get(kind, metadata);
+    if (object) return object;
+    tried.push(nameOf({ ...kind, metadata }));
+  }
+  throw new Error(`${tried[0]} does not exist`);
 }
 
 async function listAll(survey: Survey, olderThanMs: number): Promise<Overview> {

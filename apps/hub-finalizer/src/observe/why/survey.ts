@@ -40,17 +40,18 @@ export class Survey {
     return [...this.#unseen.keys()].toSorted().flatMap((key) => this.#unseen.get(key) ?? []);
   }
 
-  /** The kind that kubectl would take a word for, such as `deploy` or `Widget.example.com`. */
-  kindCalled(text: string): Served {
+  /** The kinds that a word such as `deploy` or `Widget.example.com` can mean, with the one that kubectl takes first. */
+  kindsCalled(text: string): Served[] {
     const [word = '', ...rest] = text.toLowerCase().split('.');
     const group = rest.join('.');
     const inGroup = this.kinds.filter(
       (each) => !group || [each.group, `${each.version}.${each.group}`].includes(group),
     );
-    const found =
-      inGroup.find(({ plural, kind }) => word === plural || word === kind.toLowerCase()) ??
-      inGroup.find(({ shortNames }) => shortNames.includes(word));
-    if (found) return found;
+    const found = [
+      ...inGroup.filter(({ plural, kind }) => word === plural || word === kind.toLowerCase()),
+      ...inGroup.filter(({ shortNames }) => shortNames.includes(word)),
+    ];
+    if (found.length > 0) return found;
     const message = `The server has no kind ${quoted(text)} that can be deleted`;
     if (this.stale.length === 0) throw new UsageError(message);
     throw new Unavailable(
