@@ -3,7 +3,7 @@ import { CustomResourceDefinition, ValidatingAdmissionPolicy } from '@deckhands/
 import { act } from './act/index.ts';
 import type { Outcome } from './act/outcome.ts';
 import { finishDeletion } from './act/own-finalizer.ts';
-import { CONDITIONS, DeletionGuard, type GuardContext, type GuardDraft } from './api.ts';
+import { CONDITIONS, DeletionGuard, type GuardContext, type GuardDraft } from './api/guard.ts';
 import { decide } from './decide/index.ts';
 import { DenyPolicy, ReleasePolicies } from './observe/admission-policy.ts';
 import { observe } from './observe/index.ts';

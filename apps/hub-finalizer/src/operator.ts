@@ -1,6 +1,6 @@
 import { operator } from '@deckhands/kit';
 import pkg from '../package.json' with { type: 'json' };
-import { OPERATOR_NAME } from './api.ts';
+import { OPERATOR_NAME } from './api/guard.ts';
 import { canUninstall } from './commands/can-uninstall.ts';
 import { releaseTargets } from './commands/release.ts';
 import { why } from './commands/why.ts';

@@ -1,6 +1,6 @@
 // Objects for the unit tests.
 import type { Outcome } from '../src/act/outcome.ts';
-import type { Guard, SeenObject } from '../src/api.ts';
+import type { Guard, SeenObject } from '../src/api/guard.ts';
 import type { Dependents, Entry } from '../src/observe/observed.ts';
 
 export const CREATED = '2026-01-01T00:00:00Z';

@@ -2,7 +2,7 @@
 import { ApiError, entry, setAnnotation } from '@deckhands/kit';
 import { jsonEqual, pause } from '@deckhands/kit/internal';
 import type { Context, KubeObject, Premise } from '@deckhands/kit';
-import { RECORD_ANNOTATION } from './api.ts';
+import { RECORD_ANNOTATION } from './api/kinds.ts';
 import type { Outage } from './decide/grace.ts';
 import type { Decision } from './decide/index.ts';
 import type { Aws } from './observe/aws/sources.ts';

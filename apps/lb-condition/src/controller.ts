@@ -1,8 +1,8 @@
 import { can, controller, NamespaceNames, type Controller, type KubeObject } from '@deckhands/kit';
 import { Secret } from '@deckhands/kit/kinds';
 import { act, failingForMs, trackOutage } from './act.ts';
-import { Clusters, CONDITIONS, ControlPlaneMachines, FINALIZER, Identities } from './api.ts';
-import type { AWSCluster } from './api.ts';
+import { Clusters, CONDITIONS, ControlPlaneMachines, FINALIZER, Identities } from './api/kinds.ts';
+import type { AWSCluster } from './api/kinds.ts';
 import { keepsCondition } from './decide/grace.ts';
 import { decide, type Waits } from './decide/index.ts';
 import type { Aws } from './observe/aws/sources.ts';

@@ -1,6 +1,6 @@
 import { operator } from '@deckhands/kit';
 import pkg from '../package.json' with { type: 'json' };
-import { AWSCluster, AWSManagedControlPlane } from './api.ts';
+import { AWSCluster, AWSManagedControlPlane } from './api/kinds.ts';
 import { sweep } from './commands/sweep.ts';
 import { clusterController } from './controller.ts';
 import { flags } from './flags.ts';

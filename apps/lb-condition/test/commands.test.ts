@@ -4,7 +4,7 @@ import { manifest } from '@deckhands/kit';
 import { Secret } from '@deckhands/kit/kinds';
 import { awsError, awsFaults } from '@deckhands/testkit';
 import { test, type TestContext } from 'vitest';
-import { FINALIZER, RECORD_ANNOTATION } from '../src/api.ts';
+import { FINALIZER, RECORD_ANNOTATION } from '../src/api/kinds.ts';
 import { lbCondition } from '../src/operator.ts';
 import { proxy } from './aws.ts';
 import { client, cluster, createWorld, HEALTHY, KEEP, READY } from './world.ts';

@@ -2,7 +2,7 @@
 import { pause } from '@deckhands/kit/internal';
 import { startProxy, type AwsHandler } from '@deckhands/testkit';
 import { test, type TestContext } from 'vitest';
-import { CAPA_FINALIZER, FINALIZER, OPT_IN_LABEL } from '../src/api.ts';
+import { CAPA_FINALIZER, FINALIZER, OPT_IN_LABEL } from '../src/api/kinds.ts';
 import { capaTag } from './aws.ts';
 import { createWorld, HEALTHY, KEEP, kubeconfig, READY, RELEASED, type World } from './world.ts';
 

@@ -5,7 +5,7 @@ import { connect, conditionsOf } from '@deckhands/kit';
 import { sharedCluster } from '@deckhands/testkit/vitest';
 import { expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
-import { AWSCluster } from '../src/api.ts';
+import { AWSCluster } from '../src/api/kinds.ts';
 import { moto, proxy } from './aws.ts';
 
 const demo = (file: string) => `examples/demo/${file}`;

@@ -1,6 +1,6 @@
 import { awsError, awsFaults, MOTO_ACCOUNT } from '@deckhands/testkit';
 import { test } from 'vitest';
-import { CAPA_FINALIZER, ESCAPE_ANNOTATION, FINALIZER, OPT_IN_LABEL } from '../src/api.ts';
+import { CAPA_FINALIZER, ESCAPE_ANNOTATION, FINALIZER, OPT_IN_LABEL } from '../src/api/kinds.ts';
 import { capaTag, lag, rewrite } from './aws.ts';
 import { createWorld, HEALTHY, KEEP, READY, RELEASED, type World } from './world.ts';
 

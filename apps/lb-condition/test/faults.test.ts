@@ -1,7 +1,7 @@
 import { conditionsOf } from '@deckhands/kit';
 import { awsError, awsFaults, startProxy, type AwsHandler } from '@deckhands/testkit';
 import { test } from 'vitest';
-import { CAPA_FINALIZER, FINALIZER, OPT_IN_LABEL, RECORD_ANNOTATION } from '../src/api.ts';
+import { CAPA_FINALIZER, FINALIZER, OPT_IN_LABEL, RECORD_ANNOTATION } from '../src/api/kinds.ts';
 import { capaTag, rewrite } from './aws.ts';
 import { createWorld, HEALTHY, KEEP, kubeconfig, READY, RELEASED } from './world.ts';
 

@@ -1,7 +1,7 @@
 import { conditionsOf } from '@deckhands/kit';
 import { MOTO_ACCOUNT } from '@deckhands/testkit';
 import { test } from 'vitest';
-import { FINALIZER, OPT_IN_LABEL, RECORD_ANNOTATION } from '../src/api.ts';
+import { FINALIZER, OPT_IN_LABEL, RECORD_ANNOTATION } from '../src/api/kinds.ts';
 import { generatedName } from '../src/observe/names.ts';
 import { rewrite } from './aws.ts';
 import { client, createCluster, createWorld, HEALTHY, KEEP, READY, RELEASED } from './world.ts';

@@ -2,7 +2,7 @@ import { conditionsOf, manifest, reference } from '@deckhands/kit';
 import { Namespace, Secret } from '@deckhands/kit/kinds';
 import { awsFaults, awsRegion, MOTO_ACCOUNT as ACCOUNT } from '@deckhands/testkit';
 import { test } from 'vitest';
-import { CAPA_FINALIZER, FINALIZER, RECORD_ANNOTATION } from '../src/api.ts';
+import { CAPA_FINALIZER, FINALIZER, RECORD_ANNOTATION } from '../src/api/kinds.ts';
 import { lbCondition } from '../src/operator.ts';
 import { moto, rewrite } from './aws.ts';
 import { client, cluster, createWorld, HEALTHY, READY, RELEASED, roleArn } from './world.ts';

@@ -1,5 +1,5 @@
 import { test } from 'vitest';
-import { CAPA_FINALIZER } from '../src/api.ts';
+import { CAPA_FINALIZER } from '../src/api/kinds.ts';
 import { capaTag } from './aws.ts';
 import { createWorld, HEALTHY, RELEASED } from './world.ts';
 

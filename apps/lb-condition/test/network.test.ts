@@ -7,7 +7,7 @@ import {
   CAPA_EKS_FINALIZER,
   FINALIZER,
   RECORD_ANNOTATION,
-} from '../src/api.ts';
+} from '../src/api/kinds.ts';
 import { capaTag, rewrite } from './aws.ts';
 import { createWorld, HEALTHY, KEEP, RELEASED, type World } from './world.ts';
 

@@ -1,6 +1,6 @@
 import { awsFaults, MOTO_ACCOUNT, startProxy } from '@deckhands/testkit';
 import { test } from 'vitest';
-import { AWSManagedControlPlane } from '../src/api.ts';
+import { AWSManagedControlPlane } from '../src/api/kinds.ts';
 import { lbCondition } from '../src/operator.ts';
 import { capaTag } from './aws.ts';
 import { createWorld, kubeconfig, type World } from './world.ts';

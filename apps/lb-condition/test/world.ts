@@ -21,12 +21,12 @@ import {
   CAPA_EKS_FINALIZER,
   CAPA_FINALIZER,
   OPT_IN_LABEL,
-} from '../src/api.ts';
+} from '../src/api/kinds.ts';
 import type { flags } from '../src/flags.ts';
 import { lbCondition } from '../src/operator.ts';
 import { moto, proxy } from './aws.ts';
 
-export { HEALTHY, READY, RELEASED } from '../src/api.ts';
+export { HEALTHY, READY, RELEASED } from '../src/api/kinds.ts';
 const CAPA_VERSION = 'infrastructure.cluster.x-k8s.io/v1beta2';
 /** Another controller's finalizer, which keeps an AWSCluster around to be looked at. */
 export const KEEP = 'example.com/keep';

@@ -1,6 +1,6 @@
 import { isConflict, nameOf, settleEach, type Premise } from '@deckhands/kit';
 import { ensure, jsonEqual } from '@deckhands/kit/internal';
-import type { GuardContext, SeenObject } from '../api.ts';
+import type { GuardContext, SeenObject } from '../api/guard.ts';
 import type { TargetDecision } from '../decide/index.ts';
 import { dueAmong } from '../decide/waves.ts';
 import type { Candidates } from '../observe/candidates.ts';

@@ -1,6 +1,6 @@
 // Carries out a decision. Nothing is written on the cache's word alone.
 import { mapEach } from '@deckhands/kit';
-import type { GuardContext, GuardDraft } from '../api.ts';
+import type { GuardContext, GuardDraft } from '../api/guard.ts';
 import type { Decision, TargetDecision } from '../decide/index.ts';
 import { haveGone } from '../decide/waves.ts';
 import type { Observed } from '../observe/observed.ts';

@@ -1,6 +1,6 @@
 import { mapEach, type EditOptions, type Premise } from '@deckhands/kit';
 import { jsonEqual } from '@deckhands/kit/internal';
-import type { GuardContext } from '../api.ts';
+import type { GuardContext } from '../api/guard.ts';
 import type { TargetDecision } from '../decide/index.ts';
 import type { Bindings } from '../observe/helm/bindings.ts';
 import { isDraining, isHeld, isMarked, mark, unmark } from '../observe/marks.ts';

@@ -1,7 +1,7 @@
 // What a guard keeps in its status for its own later runs.
 import { Unavailable } from '@deckhands/kit';
 import { jsonEqual } from '@deckhands/kit/internal';
-import { isHelmRelease, type GuardContext, type GuardDraft } from '../api.ts';
+import { isHelmRelease, type GuardContext, type GuardDraft } from '../api/guard.ts';
 import type { Observed } from '../observe/observed.ts';
 import { listMarked, namespacesOf, presentNamespace } from '../observe/targets.ts';
 

@@ -1,4 +1,4 @@
-import type { GuardContext } from '../api.ts';
+import type { GuardContext } from '../api/guard.ts';
 import { deadlineOf } from '../decide/stall.ts';
 import { isRecreated } from '../decide/waves.ts';
 import type { Outcome } from './outcome.ts';

@@ -1,5 +1,5 @@
 import { isForbidden, nameOf, Unavailable, Unconfirmed, withRuleToAdd } from '@deckhands/kit';
-import type { Problem } from '@deckhands/kit';
+import type { Problem } from '../api/reasons.ts';
 import type { TargetDecision } from '../decide/index.ts';
 import type { Dependent } from '../observe/observed.ts';
 import { holds, isDraining } from '../observe/marks.ts';

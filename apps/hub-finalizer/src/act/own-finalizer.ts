@@ -1,5 +1,5 @@
 import type { Finalized } from '@deckhands/kit';
-import type { GuardContext, GuardDraft } from '../api.ts';
+import type { GuardContext, GuardDraft } from '../api/guard.ts';
 import type { Observed } from '../observe/observed.ts';
 import { listMarked, targetQuery } from '../observe/targets.ts';
 import type { Outcome } from './outcome.ts';

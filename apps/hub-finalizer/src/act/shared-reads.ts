@@ -1,7 +1,7 @@
 import { chosenNamespaces } from '@deckhands/kit';
 import { ensure } from '@deckhands/kit/internal';
 import type { LiveReads, Premise, Question } from '@deckhands/kit';
-import type { GuardContext, SeenObject } from '../api.ts';
+import type { GuardContext, SeenObject } from '../api/guard.ts';
 import { listCandidates, type Candidates } from '../observe/candidates.ts';
 import type { Dependent, Entry, Observed } from '../observe/observed.ts';
 

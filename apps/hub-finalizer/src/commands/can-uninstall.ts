@@ -1,6 +1,6 @@
 import { command, nameOf, Unavailable, UsageError } from '@deckhands/kit';
 import * as z from 'zod';
-import { HELM_RELEASE, RELEASE_NAME, type Guard } from '../api.ts';
+import { HELM_RELEASE, RELEASE_NAME, type Guard } from '../api/guard.ts';
 import { lackOfCrds, readRelease } from '../observe/helm/release.ts';
 import { dependentsNow } from '../observe/live.ts';
 

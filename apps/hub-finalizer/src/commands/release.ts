@@ -1,6 +1,6 @@
 import { nameOf, setCondition, settleEach } from '@deckhands/kit';
 import type { Flags, ObjectOf, ReleaseContext } from '@deckhands/kit';
-import { CONDITIONS, DeletionGuard, isHelmRelease } from '../api.ts';
+import { CONDITIONS, DeletionGuard, isHelmRelease } from '../api/guard.ts';
 import { unmark } from '../observe/marks.ts';
 import { listMarked } from '../observe/targets.ts';
 

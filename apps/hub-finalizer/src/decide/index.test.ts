@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { aGuard, anObject, anEntry, DELETED } from '../../test/samples.ts';
-import type { Guard } from '../api.ts';
+import type { Guard } from '../api/guard.ts';
 import { dependentsIn } from '../observe/dependents.ts';
 import type { Target } from '../observe/observed.ts';
 import { nextStep } from './index.ts';

@@ -1,5 +1,6 @@
-import { hasFinalizer, isTerminating, nameOf, type Problem } from '@deckhands/kit';
-import { OPERATOR_NAME, type Guard, type Phase, type SeenObject } from '../api.ts';
+import { hasFinalizer, isTerminating, nameOf } from '@deckhands/kit';
+import { OPERATOR_NAME, type Guard, type Phase, type SeenObject } from '../api/guard.ts';
+import type { Problem, Reason } from '../api/reasons.ts';
 import { exemptionOf, holdsByFinalizer, isHeld, isMarked } from '../observe/marks.ts';
 import { turnsOnDependents } from '../observe/index.ts';
 import type { Observed, Target } from '../observe/observed.ts';
@@ -83,7 +84,7 @@ export function nextStep(guard: Guard, target: Target, now: Date, ownNamespace: 
   return { ...guarded, action: 'mark' };
 }
 
-function withProblem(step: Step, reason: string, target: SeenObject): Step {
+function withProblem(step: Step, reason: Reason, target: SeenObject): Step {
   const message = `Cannot guard ${nameOf(target)}: ${step.because}`;
   return { ...step, problem: { reason, message } };
 }

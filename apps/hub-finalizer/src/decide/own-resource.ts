@@ -1,6 +1,6 @@
 import { entry, kindOf } from '@deckhands/kit';
 import { kindText } from '@deckhands/kit/internal';
-import { OPERATOR_NAME, type SeenObject } from '../api.ts';
+import { OPERATOR_NAME, type SeenObject } from '../api/guard.ts';
 
 const OWN_KINDS = new Set([
   'ServiceAccount',

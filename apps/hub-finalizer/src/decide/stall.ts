@@ -1,6 +1,7 @@
 // Why a draining target will not go by itself.
-import { nameOf, parseDuration, type Problem } from '@deckhands/kit';
-import type { Guard, SeenObject } from '../api.ts';
+import { nameOf, parseDuration } from '@deckhands/kit';
+import type { Guard, SeenObject } from '../api/guard.ts';
+import type { Problem } from '../api/reasons.ts';
 import type { Target } from '../observe/observed.ts';
 
 type Draining = Target & { readonly guard: Guard; readonly problem?: Problem | undefined };

@@ -1,7 +1,7 @@
 // Which dependents are deleted, and when.
 import { isTerminating } from '@deckhands/kit';
 import { ensure } from '@deckhands/kit/internal';
-import type { SeenObject } from '../api.ts';
+import type { SeenObject } from '../api/guard.ts';
 import type { Dependent, Dependents } from '../observe/observed.ts';
 
 /** Thousands of targets can share thousands of dependents. */

@@ -1,6 +1,7 @@
-import { metadataView, Unavailable, type Problem, type Reads } from '@deckhands/kit';
+import { metadataView, Unavailable, type Reads } from '@deckhands/kit';
 import { ValidatingAdmissionPolicy, ValidatingAdmissionPolicyBinding } from '@deckhands/kit/kinds';
-import { isHelmRelease, type Guard, type SeenObject } from '../api.ts';
+import { isHelmRelease, type Guard, type SeenObject } from '../api/guard.ts';
+import type { Problem } from '../api/reasons.ts';
 import { OBJECTS_POLICY, RECORD_POLICY } from './helm/bindings.ts';
 import type { Admission, Target } from './observed.ts';
 

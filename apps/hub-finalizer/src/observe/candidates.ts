@@ -1,8 +1,9 @@
 // Lists what may depend on a guard's targets, from the cache or from the server itself.
 import { chosenNamespaces, listUnlessAbsent, mapEach, Unavailable } from '@deckhands/kit';
 import { ensure } from '@deckhands/kit/internal';
-import type { LiveReads, Problem, Reader, Reads } from '@deckhands/kit';
-import type { Guard, GuardContext, SeenObject } from '../api.ts';
+import type { LiveReads, Reader, Reads } from '@deckhands/kit';
+import type { Guard, GuardContext, SeenObject } from '../api/guard.ts';
+import type { Problem } from '../api/reasons.ts';
 import { dependentsIn, type Selection } from './dependents.ts';
 import { isPartOf } from './helm/release.ts';
 import { matching, mayRead, readsContent } from './match.ts';

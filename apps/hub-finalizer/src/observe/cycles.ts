@@ -2,7 +2,7 @@
 import { hasFinalizer, isTerminating, kindOf, nameOf, Unavailable } from '@deckhands/kit';
 import { kindKey } from '@deckhands/kit/internal';
 import type { Frozen, OwnerReference, Reads } from '@deckhands/kit';
-import type { SeenObject } from '../api.ts';
+import type { SeenObject } from '../api/guard.ts';
 import { listCandidates, type YieldingReads } from './candidates.ts';
 import { entriesOf } from './entries.ts';
 import { holds, keysOn } from './marks.ts';

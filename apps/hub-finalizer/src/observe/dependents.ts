@@ -1,6 +1,6 @@
 // What the entries of a guard select for one target, put together.
-import type { Problem } from '@deckhands/kit';
-import type { SeenObject } from '../api.ts';
+import type { SeenObject } from '../api/guard.ts';
+import type { Problem } from '../api/reasons.ts';
 import type { Dependent, Dependents, Entry } from './observed.ts';
 
 /** What one entry selects. With a problem, it may select more than `objects`. */

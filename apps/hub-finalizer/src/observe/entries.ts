@@ -1,7 +1,7 @@
 // What a guard's targets wait for: its `dependents`, or else the built-in relations of their kind.
 import { kindOf, Unavailable, view, type Kind, type Reader } from '@deckhands/kit';
 import { CustomResourceDefinition } from '@deckhands/kit/kinds';
-import { isNamedKind, type Guard, type NamedKind, type SeenObject } from '../api.ts';
+import { isNamedKind, type Guard, type NamedKind, type SeenObject } from '../api/guard.ts';
 import { crdsOf, isRelease } from './helm/release.ts';
 import type { Entry } from './observed.ts';
 

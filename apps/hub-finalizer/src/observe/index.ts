@@ -1,6 +1,6 @@
 import { isTerminating, Unavailable } from '@deckhands/kit';
-import { MAX_LISTED_TARGETS, withMarksOnly } from '../api.ts';
-import type { Guard, GuardContext, SeenObject } from '../api.ts';
+import { MAX_LISTED_TARGETS, withMarksOnly } from '../api/guard.ts';
+import type { Guard, GuardContext, SeenObject } from '../api/guard.ts';
 import { admissionOf } from './admission-policy.ts';
 import { listCandidates, type YieldingReads } from './candidates.ts';
 import { findCycle } from './cycles.ts';

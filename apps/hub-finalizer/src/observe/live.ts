@@ -1,6 +1,6 @@
 // One target's dependents, for a command, which has no cache to keep.
 import type { Reads } from '@deckhands/kit';
-import type { Guard, SeenObject } from '../api.ts';
+import type { Guard, SeenObject } from '../api/guard.ts';
 import { listCandidates } from './candidates.ts';
 import { entriesOf } from './entries.ts';
 import type { Dependents } from './observed.ts';

@@ -12,7 +12,7 @@ import {
   type KubeObject,
 } from '@deckhands/kit';
 import { DELETE_FOR_MOVE_ANNOTATION } from '@deckhands/kit/kinds';
-import type { Guard, SeenObject } from '../api.ts';
+import type { Guard, SeenObject } from '../api/guard.ts';
 
 /** The admission policy refuses to delete an object that has its own uid in this label. */
 const IN_USE_LABEL = 'deckhands.dev/in-use';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { anObject, anEntry } from '../../test/samples.ts';
-import type { Entry, SeenObject } from '../api.ts';
+import type { Entry, SeenObject } from '../api/guard.ts';
 import { compileMatch, matching, mayRead, readsContent } from './match.ts';
 
 const filter = (entry: Entry, objects: SeenObject[], target: SeenObject) =>

@@ -1,8 +1,9 @@
 // The CEL of `dependents[].match`.
 import { CelError, compile } from '@deckhands/cel';
-import { nameOf, type Problem } from '@deckhands/kit';
+import { nameOf } from '@deckhands/kit';
 import { ensure } from '@deckhands/kit/internal';
-import type { SeenObject, WrittenEntry } from '../api.ts';
+import type { SeenObject, WrittenEntry } from '../api/guard.ts';
+import type { Problem } from '../api/reasons.ts';
 import { isSecret } from './views.ts';
 
 type Entry = Pick<WrittenEntry, 'match'>;

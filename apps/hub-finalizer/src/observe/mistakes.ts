@@ -1,14 +1,7 @@
 // What is wrong with a guard that its CRD has accepted.
-import {
-  compileSelector,
-  inField,
-  kindOf,
-  messageOf,
-  quoted,
-  type Kind,
-  type Problem,
-} from '@deckhands/kit';
-import { FREELY_NAMED, NOT_A_NAME, USUAL_NAME, type Guard } from '../api.ts';
+import { compileSelector, inField, kindOf, messageOf, quoted, type Kind } from '@deckhands/kit';
+import { FREELY_NAMED, NOT_A_NAME, USUAL_NAME, type Guard } from '../api/guard.ts';
+import type { Problem, Reason } from '../api/reasons.ts';
 import { compileMatch } from './match.ts';
 import type { Entry } from './observed.ts';
 
@@ -52,7 +45,7 @@ function checkNames({ group, kind }: Kind, names: readonly string[]): void {
   throw new Error(`${quoted(bad)}: ${NOT_A_NAME}`);
 }
 
-function refusal(reason: string, field: string, compile: () => unknown): Problem | undefined {
+function refusal(reason: Reason, field: string, compile: () => unknown): Problem | undefined {
   try {
     inField(field, compile);
     return undefined;

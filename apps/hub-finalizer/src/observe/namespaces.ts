@@ -2,7 +2,7 @@
 import { NamespaceNames, Unavailable } from '@deckhands/kit';
 import type { LiveReads, Query, Reader, View } from '@deckhands/kit';
 import { isList } from '@deckhands/kit/internal';
-import type { SeenObject } from '../api.ts';
+import type { SeenObject } from '../api/guard.ts';
 
 /** Beyond so many namespaces, one list of the cluster is quicker than a request for each. */
 const MAX_LISTED_NAMESPACES = 50;

@@ -1,6 +1,7 @@
 // What a run knows of a guard before it decides.
-import type { Kind, Problem, Unavailable } from '@deckhands/kit';
-import type { Guard, SeenObject, WrittenEntry } from '../api.ts';
+import type { Kind, Unavailable } from '@deckhands/kit';
+import type { Guard, SeenObject, WrittenEntry } from '../api/guard.ts';
+import type { Problem } from '../api/reasons.ts';
 import type { Bindings } from './helm/bindings.ts';
 
 export interface Observed {

@@ -9,7 +9,7 @@ import {
   valueAt,
 } from '@deckhands/kit';
 import { ensure } from '@deckhands/kit/internal';
-import type { NamedKind, SeenObject } from '../api.ts';
+import type { NamedKind, SeenObject } from '../api/guard.ts';
 
 type Paths = Partial<Record<NamedKind, readonly string[]>>;
 

@@ -1,8 +1,9 @@
 // A name that a guard has never seen may be misspelt. One that it saw, and that has gone, was not.
-import { kindOf, listed, Unavailable, type Problem, type Reads } from '@deckhands/kit';
+import { kindOf, listed, Unavailable, type Reads } from '@deckhands/kit';
 import { keyText, kindText } from '@deckhands/kit/internal';
 import type { Kind } from '@deckhands/kit';
-import type { Guard } from '../api.ts';
+import type { Guard } from '../api/guard.ts';
+import type { Problem, Reason } from '../api/reasons.ts';
 import { isDraining } from './marks.ts';
 import { existing } from './namespaces.ts';
 import type { Entry, Target } from './observed.ts';
@@ -88,6 +89,6 @@ export function unseenTarget({ spec: { target } }: Guard, seen: ReadonlySet<stri
   return problems.map(({ reason, message }) => ({ reason, message: `spec.target: ${message}` }));
 }
 
-function neverSeen(reason: string, what: string, cure: string): Problem {
+function neverSeen(reason: Reason, what: string, cure: string): Problem {
   return { reason, message: `this guard has never seen ${what}. Check the spelling, or ${cure}` };
 }

@@ -8,8 +8,9 @@ import {
   WATCHED,
 } from '@deckhands/kit';
 import { compareText } from '@deckhands/kit/internal';
-import type { Kind, LiveReads, Problem, Query, Reader, Reads, View } from '@deckhands/kit';
-import { isHelmRelease, type Guard, type SeenObject } from '../api.ts';
+import type { Kind, LiveReads, Query, Reader, Reads, View } from '@deckhands/kit';
+import { isHelmRelease, type Guard, type SeenObject } from '../api/guard.ts';
+import type { Problem } from '../api/reasons.ts';
 import { storedBindings } from './helm/bindings.ts';
 import { findRelease } from './helm/target.ts';
 import { isMarked, keyOf, keysOn } from './marks.ts';
@@ -60,7 +61,9 @@ export async function findTargets(
   guard: Guard,
   specProblem: string | undefined,
 ): Promise<Targets> {
-  const invalid = specProblem ? { reason: 'InvalidSpec', message: specProblem } : undefined;
+  const invalid: Problem | undefined = specProblem
+    ? { reason: 'InvalidSpec', message: specProblem }
+    : undefined;
   if (isHelmRelease(guard.spec.target)) return findRelease(reads, guard, invalid);
   const view = targetView(guard);
   const marked = await reads.attempt(() =>

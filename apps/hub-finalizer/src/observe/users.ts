@@ -2,7 +2,7 @@
 import { index, listAt, listUnlessAbsent, nameOf, textAt, view, WATCHED } from '@deckhands/kit';
 import type { Kind, LiveReads, Query, Reader, Reads } from '@deckhands/kit';
 import { ensure } from '@deckhands/kit/internal';
-import type { Guard, SeenObject } from '../api.ts';
+import type { Guard, SeenObject } from '../api/guard.ts';
 import { listIn, listNarrowly } from './namespaces.ts';
 import { namesUsedBy } from './references.ts';
 import { metadataOf } from './views.ts';

@@ -1,7 +1,7 @@
 // What is kept of targets and dependents, whose kinds are known only at run time.
 import { index, metadataView, view } from '@deckhands/kit';
 import type { Kind, Reads, Reference, View } from '@deckhands/kit';
-import { DeletionGuard, validSpec, type Guard, type SeenObject } from '../api.ts';
+import { DeletionGuard, validSpec, type Guard, type SeenObject } from '../api/guard.ts';
 import { keyOf } from './marks.ts';
 
 type KindName = Pick<Reference, 'apiVersion' | 'kind'>;

@@ -1,7 +1,7 @@
 import { kindOf, listed, nameOf, type EventReport } from '@deckhands/kit';
 import { kindText } from '@deckhands/kit/internal';
 import type { Outcome } from '../act/outcome.ts';
-import type { Guard, GuardContext } from '../api.ts';
+import type { Guard, GuardContext } from '../api/guard.ts';
 import { stallOf } from '../decide/stall.ts';
 import { isRecreated } from '../decide/waves.ts';
 import { paced, Pacer } from './pacer.ts';

@@ -1,7 +1,8 @@
 // How a guard explains itself: status, Events, metrics, and the notes of `plan`.
-import { AS_EXPECTED, nameOf, type Problem } from '@deckhands/kit';
+import { AS_EXPECTED, nameOf } from '@deckhands/kit';
 import type { Outcome } from '../act/outcome.ts';
-import { CONDITIONS, type GuardContext, type GuardDraft } from '../api.ts';
+import { CONDITIONS, type GuardContext, type GuardDraft } from '../api/guard.ts';
+import type { Problem } from '../api/reasons.ts';
 import { stallOf } from '../decide/stall.ts';
 import { awaitsDeletion } from '../decide/waves.ts';
 import type { Observed } from '../observe/observed.ts';

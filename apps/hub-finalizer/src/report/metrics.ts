@@ -1,6 +1,6 @@
 import { nameOf, sampledGauge } from '@deckhands/kit';
 import type { Outcome } from '../act/outcome.ts';
-import { MAX_LISTED_TARGETS, type GuardContext } from '../api.ts';
+import { MAX_LISTED_TARGETS, type GuardContext } from '../api/guard.ts';
 import { blockerName, blockersOf, shortened } from './summary.ts';
 
 const blockedSeconds = sampledGauge({

@@ -1,5 +1,5 @@
 import { jsonEqual } from '@deckhands/kit/internal';
-import type { GuardContext } from '../api.ts';
+import type { GuardContext } from '../api/guard.ts';
 
 /** Slows a value that changes all through a drain, so that its changes are written together. */
 export class Pacer<T> {

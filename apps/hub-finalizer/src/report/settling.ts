@@ -1,9 +1,9 @@
 // Each API server reloads its admission policies once a second, and none says when it has. No probe
 // can tell: a dry run needs the right to really delete, and answers for only one of the servers.
 import { createHash } from 'node:crypto';
-import type { Problem } from '@deckhands/kit';
 import type { Outcome } from '../act/outcome.ts';
-import type { GuardContext, GuardDraft } from '../api.ts';
+import type { GuardContext, GuardDraft } from '../api/guard.ts';
+import type { Problem } from '../api/reasons.ts';
 import type { Admission } from '../observe/observed.ts';
 
 const SETTLE_MS = 5000;

@@ -1,8 +1,9 @@
 // Turns the targets' outcomes into a guard's status.
-import { listed, nameOf, truncate, type Problem } from '@deckhands/kit';
+import { listed, nameOf, truncate } from '@deckhands/kit';
 import type { Outcome } from '../act/outcome.ts';
-import { MAX_LISTED_BLOCKERS, MAX_LISTED_TARGETS, PHASES } from '../api.ts';
-import type { Blocker, Guard, Phase, TargetStatus } from '../api.ts';
+import { MAX_LISTED_BLOCKERS, MAX_LISTED_TARGETS, PHASES } from '../api/guard.ts';
+import type { Blocker, Guard, Phase, TargetStatus } from '../api/guard.ts';
+import type { Problem } from '../api/reasons.ts';
 import { isRecreated } from '../decide/waves.ts';
 
 /** A guard's status. Each condition is given by its problem, if there is one. */
@@ -63,7 +64,7 @@ export function summarize(
   const namesIn = (phase: Phase): string[] => inPhase(phase).map(({ object }) => nameOf(object));
   const [draining, guarded] = [namesIn('Draining'), namesIn('Guarded')];
   const isDeny = guard.spec.mode === 'Deny';
-  const blocks = [];
+  const blocks: Problem[] = [];
   if (draining.length > 0)
     blocks.push({ reason: 'Draining', message: `Holding ${listed(draining)}` });
   if (isDeny && guarded.length > 0 && !problems.some(({ reason }) => reason === 'PolicyMissing')) {

@@ -1,6 +1,6 @@
 // A wrong account or region answers not-found too, so its answer must count for nothing.
-import type { Problem } from '@deckhands/kit';
-import { RECORD_ANNOTATION } from '../api.ts';
+import { RECORD_ANNOTATION } from '../api/kinds.ts';
+import type { Problem } from '../api/reasons.ts';
 import type { Poll } from '../observe/index.ts';
 
 /** How messages name an account and region. */

@@ -1,15 +1,17 @@
-import type { Condition, Problem, Severity } from '@deckhands/kit';
-import type { ConditionType } from '../api.ts';
+import type { Condition, Severity } from '@deckhands/kit';
+import type { ConditionType } from '../api/kinds.ts';
+import type { Problem, Reason } from '../api/reasons.ts';
 
 /** What a condition should say. */
-export type ConditionValue = Problem & Pick<Condition, 'status' | 'severity'>;
+export type ConditionValue = Pick<Condition, 'status' | 'severity'> &
+  Readonly<{ reason: Reason | ''; message: string }>;
 export type ConditionToSet = ConditionValue & { readonly type: ConditionType };
 
-export function yes(reason: string, message = ''): ConditionValue {
+export function yes(reason: Reason | '', message = ''): ConditionValue {
   return { status: 'True', reason, message };
 }
 
-export function no(reason: string, severity: Severity, message = ''): ConditionValue {
+export function no(reason: Reason, severity: Severity, message = ''): ConditionValue {
   return { status: 'False', reason, message, severity };
 }
 

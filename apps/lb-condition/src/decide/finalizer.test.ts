@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { CAPA_FINALIZER, ESCAPE_ANNOTATION, OPT_IN_LABEL } from '../api.ts';
+import { CAPA_FINALIZER, ESCAPE_ANNOTATION, OPT_IN_LABEL } from '../api/kinds.ts';
 import { judgeFinalizer } from './finalizer.ts';
 
 const deletionTimestamp = '2026-01-01T00:00:00Z';

@@ -1,6 +1,6 @@
 // When the finalizer goes.
 import { entry } from '@deckhands/kit';
-import { ESCAPE_ANNOTATION, OPT_IN_LABEL, type AWSCluster } from '../api.ts';
+import { ESCAPE_ANNOTATION, OPT_IN_LABEL, type AWSCluster } from '../api/kinds.ts';
 import { hasCapaFinished, isExternallyManaged, isOptedIn } from '../observe/management.ts';
 
 /** What to do with the finalizer, and why. To abandon is to remove it with no confirmed release. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { FINALIZER } from '../api.ts';
+import { FINALIZER } from '../api/kinds.ts';
 import { keepsCondition, outageConditions } from './grace.ts';
 
 function awsCluster(current: string, isDeleting: boolean, isExternal = true): any {

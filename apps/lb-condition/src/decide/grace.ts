@@ -1,7 +1,8 @@
 // What a condition says while polls or runs fail.
-import { isTerminating, type Problem } from '@deckhands/kit';
-import { conditionOn, HEALTHY, isEks, READY, RELEASED } from '../api.ts';
-import type { AWSCluster, ConditionType } from '../api.ts';
+import { isTerminating } from '@deckhands/kit';
+import { conditionOn, HEALTHY, isEks, READY, RELEASED } from '../api/kinds.ts';
+import type { AWSCluster, ConditionType } from '../api/kinds.ts';
+import type { Problem } from '../api/reasons.ts';
 import { ownsReady } from '../observe/management.ts';
 import { unknown, type ConditionToSet } from './condition.ts';
 import { DELETING, saysGone } from './teardown.ts';

@@ -1,6 +1,7 @@
 // The conditions of a live cluster.
 import { AS_EXPECTED } from '@deckhands/kit';
-import { HEALTHY, READY, type AWSCluster } from '../api.ts';
+import { HEALTHY, READY, type AWSCluster } from '../api/kinds.ts';
+import type { HealthyReason } from '../api/reasons.ts';
 import { ownsReady } from '../observe/management.ts';
 import type { Comparison, Pair } from './comparison.ts';
 import { no, sentences, yes, type ConditionToSet, type ConditionValue } from './condition.ts';
@@ -63,7 +64,7 @@ function whyUnhealthy(
   { place, controlPlane: { isInitialized } }: Comparison,
 ): ConditionValue | undefined {
   const subject = `Load balancer ${found?.name ?? wanted.name}`;
-  const failed = (reason: string, what: string): ConditionValue =>
+  const failed = (reason: HealthyReason, what: string): ConditionValue =>
     no(reason, isInitialized ? 'Error' : 'Warning', `${subject} ${what}`);
   if (!found) {
     return hasExisted

@@ -1,6 +1,7 @@
-import { hasFinalizer, isTerminating, type Problem } from '@deckhands/kit';
+import { hasFinalizer, isTerminating } from '@deckhands/kit';
 import { jsonEqual } from '@deckhands/kit/internal';
-import { conditionOn, FINALIZER } from '../api.ts';
+import { conditionOn, FINALIZER } from '../api/kinds.ts';
+import type { Problem } from '../api/reasons.ts';
 import type { Observed, Poll } from '../observe/index.ts';
 import type { SeenRecord } from '../observe/record.ts';
 import { accountMismatch } from './account.ts';

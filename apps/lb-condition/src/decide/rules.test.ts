@@ -1,6 +1,6 @@
 // From an AWSCluster and AWS's description of its load balancers to the decision.
 import { describe, expect, test } from 'vitest';
-import { CAPA_FINALIZER, FINALIZER, OPT_IN_LABEL, RECORD_ANNOTATION } from '../api.ts';
+import { CAPA_FINALIZER, FINALIZER, OPT_IN_LABEL, RECORD_ANNOTATION } from '../api/kinds.ts';
 import { UNDESCRIBED } from '../observe/control-plane.ts';
 import { expectedBy } from '../observe/expected.ts';
 import { accountMismatch } from './account.ts';

@@ -1,6 +1,6 @@
 // The conditions of a cluster that is being deleted.
 import { AS_EXPECTED, listed, type Condition } from '@deckhands/kit';
-import { HEALTHY, isEks, READY, RELEASED, type AWSCluster } from '../api.ts';
+import { HEALTHY, isEks, READY, RELEASED, type AWSCluster } from '../api/kinds.ts';
 import type { Resource } from '../observe/aws/model.ts';
 import { hasCapaFinished, ownsReady } from '../observe/management.ts';
 import type { Comparison, Pair } from './comparison.ts';

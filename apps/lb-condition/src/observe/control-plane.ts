@@ -2,7 +2,7 @@
 // AWS alone would show two of three stopped as one of one healthy.
 import { isNotInstalled, Unavailable, type Reads, type SeenOf } from '@deckhands/kit';
 import { CLUSTER_NAME_LABEL } from '@deckhands/kit/kinds';
-import { ControlPlaneMachines, type AWSCluster } from '../api.ts';
+import { ControlPlaneMachines, type AWSCluster } from '../api/kinds.ts';
 import { PollFailure } from './failure.ts';
 import { ownerOf } from './owner.ts';
 

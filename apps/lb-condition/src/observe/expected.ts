@@ -3,7 +3,7 @@ import { isTerminating, parse } from '@deckhands/kit';
 import { jsonEqual } from '@deckhands/kit/internal';
 import { clusterNameOf } from '@deckhands/kit/kinds';
 import * as z from 'zod';
-import { isEks, type AWSCluster } from '../api.ts';
+import { isEks, type AWSCluster } from '../api/kinds.ts';
 import type { Api, Lookup } from './aws/model.ts';
 import { identityRef, type IdentityUser } from './identity.ts';
 import { balancerName, regionName, shortText, unlessEmpty } from './limits.ts';

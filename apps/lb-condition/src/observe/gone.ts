@@ -1,7 +1,7 @@
 // Without our finalizer, an AWSCluster goes before the poll that would find what it has left.
 import { hasAnnotation, hasFinalizer, timestamp, type Reads } from '@deckhands/kit';
 import { DELETE_FOR_MOVE_ANNOTATION } from '@deckhands/kit/kinds';
-import { conditionOn, FINALIZER, RELEASED, type AWSCluster } from '../api.ts';
+import { conditionOn, FINALIZER, RELEASED, type AWSCluster } from '../api/kinds.ts';
 import { pauseOf } from './owner.ts';
 
 /** Whether an AWSCluster that has gone may have left something that nobody was told of. */

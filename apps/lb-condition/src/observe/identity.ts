@@ -10,7 +10,7 @@ import {
   type Reads,
 } from '@deckhands/kit';
 import * as z from 'zod';
-import { Identities, keysIn, type Keys } from '../api.ts';
+import { Identities, keysIn, type Keys } from '../api/kinds.ts';
 import type { Access } from './aws/model.ts';
 import { shortText, unlessEmpty } from './limits.ts';
 import { PollFailure, checked } from './failure.ts';

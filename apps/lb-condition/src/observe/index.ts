@@ -1,5 +1,6 @@
-import type { Problem, Reads } from '@deckhands/kit';
-import type { AWSCluster } from '../api.ts';
+import type { Reads } from '@deckhands/kit';
+import type { AWSCluster } from '../api/kinds.ts';
+import type { Problem } from '../api/reasons.ts';
 import type { AwsQuery, Description } from './aws/model.ts';
 import type { Aws, Subscription } from './aws/sources.ts';
 import { controlPlaneOf, UNDESCRIBED, type ControlPlane } from './control-plane.ts';

@@ -8,7 +8,7 @@ import {
   isEks,
   OPT_IN_LABEL,
   type AWSCluster,
-} from '../api.ts';
+} from '../api/kinds.ts';
 
 /** Whether the user has asked for the finalizer. */
 export function isOptedIn({ metadata }: AWSCluster): boolean {

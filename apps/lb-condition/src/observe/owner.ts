@@ -2,7 +2,7 @@
 import { hasAnnotation, isNotInstalled, TerminalError, Unavailable } from '@deckhands/kit';
 import type { Reads, SeenOf } from '@deckhands/kit';
 import { clusterNameOf, PAUSED_ANNOTATION } from '@deckhands/kit/kinds';
-import { Clusters, type AWSCluster } from '../api.ts';
+import { Clusters, type AWSCluster } from '../api/kinds.ts';
 
 /**
  * The Cluster that an AWSCluster belongs to, if it exists. One that cannot be read may be paused, so

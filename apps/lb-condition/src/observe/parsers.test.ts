@@ -2,7 +2,7 @@
 import { setValueAt } from '@deckhands/kit';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { RECORD_ANNOTATION } from '../api.ts';
+import { RECORD_ANNOTATION } from '../api/kinds.ts';
 import { expectedBy } from './expected.ts';
 import { accessFor } from './identity.ts';
 import { balancerName } from './limits.ts';

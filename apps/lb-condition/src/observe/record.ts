@@ -1,7 +1,7 @@
 // A wrong account or region answers not-found too, so absence counts only where presence was seen.
 import { entry, inField, parse } from '@deckhands/kit';
 import * as z from 'zod';
-import { RECORD_ANNOTATION, type AWSCluster } from '../api.ts';
+import { RECORD_ANNOTATION, type AWSCluster } from '../api/kinds.ts';
 import { balancerName, regionName, shortText } from './limits.ts';
 import { checked } from './failure.ts';
 

@@ -1,7 +1,14 @@
 // Puts a decision on an AWSCluster, as conditions and Events.
 import { isTerminating, type Context } from '@deckhands/kit';
 import type { Outcome } from '../act.ts';
-import { READY, RECORD_ANNOTATION, RELEASED, type AWSCluster, type ConditionType } from '../api.ts';
+import {
+  READY,
+  RECORD_ANNOTATION,
+  RELEASED,
+  type AWSCluster,
+  type ConditionType,
+} from '../api/kinds.ts';
+import type { EventReason, UnknownReason } from '../api/reasons.ts';
 import type { Decision } from '../decide/index.ts';
 import type { Teardown } from '../decide/teardown.ts';
 import { isLeftByCapa, isOptedIn, ownsReady } from '../observe/management.ts';
@@ -53,6 +60,10 @@ export function reportLeftovers(ctx: Pick<Context, 'event'>, teardown: Teardown 
 }
 
 /** Sends a Warning, unless the last run sent the same. */
-function warn(ctx: Pick<Context, 'event'>, reason: string, message: string): void {
+function warn(
+  ctx: Pick<Context, 'event'>,
+  reason: EventReason | UnknownReason,
+  message: string,
+): void {
   ctx.event({ type: 'Warning', reason, message, standing: true });
 }

@@ -1,5 +1,5 @@
 import { isTerminating, sampledGauge, type Context } from '@deckhands/kit';
-import type { AWSCluster } from '../api.ts';
+import type { AWSCluster } from '../api/kinds.ts';
 import type { Decision } from '../decide/index.ts';
 
 const labels = ['namespace', 'name', 'load_balancer'] as const;

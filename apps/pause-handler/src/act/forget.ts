@@ -12,6 +12,7 @@ import {
 } from '@deckhands/kit';
 import { isMoved, parseKindText } from '../api/object.ts';
 import type { StatusProblem } from '../api/policy.ts';
+import type { Reason } from '../api/reasons.ts';
 import { holdsOf, recordOf } from '../api/record.ts';
 import { setTouchedKinds } from '../api/touched-kinds.ts';
 import type { Decision } from '../decide/index.ts';
@@ -63,10 +64,13 @@ async function confirm(
   ctx.saveOnlyIf(...given);
   const damaged = listed(found.filter((each) => recordOf(each) instanceof Error).map(nameOf));
   const left = listed(found.filter((each) => holdsOf(each, observed.id).length > 0).map(nameOf));
-  return Object.entries({
-    BadRecord: damaged && `Cannot open the record of ${damaged}, so a hold there stays`,
-    HoldsKept: left && `Left ${left} paused, because a paused source has vanished`,
-  }).flatMap(([reason, message]) =>
-    message ? { object: name, reason, message, impact: 'None' } : [],
-  );
+  const remark = (reason: Reason, message: string): StatusProblem[] =>
+    message ? [{ object: name, reason, message, impact: 'None' }] : [];
+  return [
+    ...remark(
+      'BadRecord',
+      damaged && `Cannot open the record of ${damaged}, so a hold there stays`,
+    ),
+    ...remark('HoldsKept', left && `Left ${left} paused, because a paused source has vanished`),
+  ];
 }

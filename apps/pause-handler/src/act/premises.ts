@@ -1,13 +1,7 @@
 // What a write takes for granted about other objects.
-import {
-  isTerminating,
-  listed,
-  Unavailable,
-  type Context,
-  type Premise,
-  type Problem,
-} from '@deckhands/kit';
+import { isTerminating, listed, Unavailable, type Context, type Premise } from '@deckhands/kit';
 import { ensure, jsonEqual } from '@deckhands/kit/internal';
+import type { Problem } from '../api/reasons.ts';
 import { isOwnCause } from '../api/record.ts';
 import { sourceId } from '../api/source.ts';
 import type { Decision, TargetDecision } from '../decide/index.ts';

@@ -7,8 +7,8 @@ import {
   withRuleToAdd,
   type Context,
   type Premise,
-  type Problem,
 } from '@deckhands/kit';
+import type { Problem } from '../api/reasons.ts';
 import { recordOf } from '../api/record.ts';
 import { isOn } from '../api/switches.ts';
 import { applyAction, type Action } from '../decide/action.ts';

@@ -9,12 +9,12 @@ import {
   observedGeneration,
   withRules,
   type ObjectOf,
-  type Problem,
   type Reference,
   type ValidationRule,
 } from '@deckhands/kit';
 import { keyText } from '@deckhands/kit/internal';
 import * as z from 'zod';
+import type { Problem } from './reasons.ts';
 import { pauseWindow, time } from './windows.ts';
 
 /** `clusterctl move` sees only the kinds whose CRD has this label. */

@@ -14,7 +14,6 @@ import {
   view,
   type Identity,
   type Kind,
-  type Problem,
   type Reader,
   type Reads,
   type Reference,
@@ -22,6 +21,7 @@ import {
 import { ensure, kindText } from '@deckhands/kit/internal';
 import { Cluster, CLUSTER_NAME_LABEL, clusterNameOf } from '@deckhands/kit/kinds';
 import { objectId, type ReadObject } from '../api/object.ts';
+import type { Problem } from '../api/reasons.ts';
 import { isClusterApi } from '../api/source.ts';
 import { CLUSTER_API, CROSSPLANE, isOn, KEDA } from '../api/switches.ts';
 import { readDefinition } from './kinds.ts';

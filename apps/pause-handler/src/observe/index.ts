@@ -1,7 +1,8 @@
-import { isTerminating, Unavailable, type Problem, type Reads } from '@deckhands/kit';
+import { isTerminating, Unavailable, type Reads } from '@deckhands/kit';
 import { kindText } from '@deckhands/kit/internal';
 import { capzOwnerOf } from '../api/capz.ts';
 import { policyId, type Policy, type StatusProblem } from '../api/policy.ts';
+import type { Problem } from '../api/reasons.ts';
 import { isOwnCause } from '../api/record.ts';
 import { parseSourceId, sourceKind, type SourceRef } from '../api/source.ts';
 import type { Switch } from '../api/switches.ts';

@@ -9,12 +9,12 @@ import {
   withRuleToAdd,
   type Key,
   type Kind,
-  type Problem,
   type Reads,
 } from '@deckhands/kit';
 import { CustomResourceDefinition } from '@deckhands/kit/kinds';
 import { parseKindText, type ReadObject } from '../api/object.ts';
 import type { Policy } from '../api/policy.ts';
+import type { Problem } from '../api/reasons.ts';
 import { ASO, switchFor, type Switch, type Traits } from '../api/switches.ts';
 import { touchedKinds } from '../api/touched-kinds.ts';
 import { heldBy } from './candidates.ts';

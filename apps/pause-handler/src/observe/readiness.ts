@@ -8,12 +8,12 @@ import {
   Unavailable,
   view,
   type Access,
-  type Problem,
   type Reads,
 } from '@deckhands/kit';
 import { kindText } from '@deckhands/kit/internal';
 import type { ReadObject } from '../api/object.ts';
 import type { Policy, StatusProblem } from '../api/policy.ts';
+import type { Problem } from '../api/reasons.ts';
 import { HELD_LABEL, RECORD_ANNOTATION } from '../api/record.ts';
 import { ARGO_CD, isOn, KEDA } from '../api/switches.ts';
 import { AUTOSCALER } from './children.ts';

@@ -10,6 +10,7 @@ import {
   type Policy,
   type StatusProblem,
 } from '../api/policy.ts';
+import type { Problem } from '../api/reasons.ts';
 import { holdsIn, recordOf, type Holder, type PauseRecord } from '../api/record.ts';
 import { isOn, isSetByUs, type Switch } from '../api/switches.ts';
 import { touchedKinds } from '../api/touched-kinds.ts';
@@ -49,7 +50,7 @@ export function holdsOn(target: Target, policy: string): Holder[] {
 }
 
 const MAX_SOURCES = 5000;
-const NOT_FOUND = { reason: 'TargetNotFound', message: 'It does not exist' };
+const NOT_FOUND: Problem = { reason: 'TargetNotFound', message: 'It does not exist' };
 
 /** Reads every kind that a policy names or has touched. One that fails does not stop the rest. */
 export function findTargets(reads: Reads, scope: Scope, switches: readonly Switch[]): Selection {

@@ -1,16 +1,17 @@
 // What is wrong, or not done yet, once a run has written what it could.
-import { isTerminating, kindOf, nameOf, type Problem } from '@deckhands/kit';
+import { isTerminating, kindOf, nameOf } from '@deckhands/kit';
 import { keyText } from '@deckhands/kit/internal';
 import type { Outcome } from '../act/targets.ts';
 import { capzOwnerOf } from '../api/capz.ts';
 import type { StatusProblem } from '../api/policy.ts';
+import type { Problem, Reason } from '../api/reasons.ts';
 import { holdsIn, recordOf } from '../api/record.ts';
 import { isClusterApi, isCluster } from '../api/source.ts';
 import { isOn, switchOfRecord } from '../api/switches.ts';
 import { misfitOf, usableRecord } from '../decide/action.ts';
 import type { Decision } from '../decide/index.ts';
 import type { Observed } from '../observe/index.ts';
-import { isUnknown } from '../observe/sources.ts';
+import { isUnknown, type ObservedSource } from '../observe/sources.ts';
 import { holdsOn, recordFor, type Target } from '../observe/targets.ts';
 import { isWait } from './conditions.ts';
 
@@ -21,7 +22,7 @@ export function problemsOf(decision: Decision, targets: readonly Outcome[]): Sta
     ...sources.filter(isUnknown).map((source): StatusProblem => {
       const object = `${source.kind.kind} ${keyText(source)}`;
       const message = `${source.why}, so nothing is released`;
-      return { object, reason: `Source${source.state}`, message, impact: 'PausedUnknown' };
+      return { object, reason: whyUnknown(source), message, impact: 'PausedUnknown' };
     }),
     ...kinds
       .filter(({ name }) => !isTerminating(policy) || decision.kinds.touched.includes(name))
@@ -84,7 +85,7 @@ function problemOf(
     const [unknown] = unknownSources;
     if (unknown) {
       const message = `It stays held, because ${unknown.why}`;
-      return { reason: `Source${unknown.state}`, message, impact };
+      return { reason: whyUnknown(unknown), message, impact };
     }
     if (!isHeld) return foreseen(target, observed);
     if (!owner || (!owner.isStopped && owner.state !== 'Unreadable')) return undefined;
@@ -144,6 +145,10 @@ function foreseen(
   return pausesCluster && isClusterApi(kindOf(object))
     ? undefined
     : { ...problem, impact: 'ReadyFalse' };
+}
+
+function whyUnknown({ state }: ObservedSource): Reason {
+  return state === 'NotFound' ? 'SourceNotFound' : 'SourceUnreadable';
 }
 
 function badField(misfit: string): Problem {

@@ -1,6 +1,6 @@
 // A decision, as `plan -f` shows it.
-import { nameOf, timestamp, type Block, type Problem } from '@deckhands/kit';
-import type { WaitReason } from '../api/wait-reasons.ts';
+import { nameOf, timestamp, type Block } from '@deckhands/kit';
+import type { Problem, WaitReason } from '../api/reasons.ts';
 import type { Decision, NodeDecision } from '../decide/decision.ts';
 
 /** What a check would do now. */
@@ -32,7 +32,9 @@ interface NodePreview {
 /** Sums up a decision, and what is wrong with the check's templates. */
 export function previewOf(decision: Decision, ofTemplates: Problem | undefined): Preview {
   const { policy, nodes, disabled, unanswered } = decision.observed;
-  const unread = unanswered ? { reason: 'SafetyCheckUnanswered', message: unanswered } : undefined;
+  const unread: Problem | undefined = unanswered
+    ? { reason: 'SafetyCheckUnanswered', message: unanswered }
+    : undefined;
   return {
     name: policy.check,
     observedNodes: nodes.length,

@@ -1,7 +1,6 @@
 // What the rules take, and what they give.
-import type { EventReport, Problem } from '@deckhands/kit';
 import type { UnhealthyNode } from '../api/check.ts';
-import type { WaitReason } from '../api/wait-reasons.ts';
+import type { EventReport, Problem, WaitReason } from '../api/reasons.ts';
 import type { Address } from '../observe/address.ts';
 import type { NodeLease } from '../observe/leases.ts';
 import type { Observed } from '../observe/observe.ts';

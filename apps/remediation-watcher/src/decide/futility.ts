@@ -1,6 +1,7 @@
 // Valid checks that can never act. Each would look like a check with nothing to do.
-import { quoted, scaled, type Problem } from '@deckhands/kit';
+import { quoted, scaled } from '@deckhands/kit';
 import { MAX_IN_FLIGHT } from '../api/names.ts';
+import type { Problem } from '../api/reasons.ts';
 import type { Observed } from '../observe/observe.ts';
 import type { Pool } from './decision.ts';
 

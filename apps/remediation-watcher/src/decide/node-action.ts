@@ -3,13 +3,14 @@ import { compileSelector, hasFinalizer, isTerminating } from '@deckhands/kit';
 import type { Node } from '@deckhands/kit/kinds';
 import { EXCLUDE } from '../api/names.ts';
 import { TERMINATION, type BlockingPod, type NodeAction } from '../api/node-action.ts';
+import type { NodeActionReason } from '../api/reasons.ts';
 import type { ObservedAction, SeenPod } from '../observe/node-action.ts';
 import { ruleFor } from '../observe/policy.ts';
 
 /** A NodeAction's `Succeeded` condition. Only Unknown can change again. */
 export interface Result {
   readonly status: boolean | 'Unknown';
-  readonly reason: string;
+  readonly reason: NodeActionReason;
   readonly message: string;
 }
 
@@ -53,7 +54,7 @@ function whyHeld({ check, isOrphan, policy }: ObservedAction, node: Node): strin
   return isIll ? undefined : 'its node is healthy';
 }
 
-function failed(reason: string, message: string): Result {
+function failed(reason: NodeActionReason, message: string): Result {
   return { status: false, reason, message };
 }
 

@@ -1,5 +1,6 @@
 // Gathers what a run needs, from the cache alone.
-import { Unavailable, type Kind, type Problem, type Reads } from '@deckhands/kit';
+import { Unavailable, type Kind, type Reads } from '@deckhands/kit';
+import type { Problem } from '../api/reasons.ts';
 import { focusOn } from './focus.ts';
 import { readNodeLeases, type NodeLease } from './leases.ts';
 import { NhcLeaders, Webhooks } from './nhc.ts';

@@ -9,10 +9,10 @@ import {
   textAt,
   Unavailable,
   view,
-  type Problem,
   type Reads,
 } from '@deckhands/kit';
 import { keyText } from '@deckhands/kit/internal';
+import type { Problem } from '../api/reasons.ts';
 
 /** What OpenShift says. Elsewhere all of it is false or absent. */
 export interface Platform {

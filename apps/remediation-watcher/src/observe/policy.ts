@@ -9,7 +9,6 @@ import {
   parseDuration,
   type Frozen,
   type LabelSelector,
-  type Problem,
 } from '@deckhands/kit';
 import { kindText } from '@deckhands/kit/internal';
 import {
@@ -21,6 +20,7 @@ import {
   type TemplateReference,
 } from '../api/check.ts';
 import { MAX_IN_FLIGHT, OBSERVE_ONLY } from '../api/names.ts';
+import type { Problem } from '../api/reasons.ts';
 import { remediationKind, type Remediation, type Template } from './views.ts';
 
 /** One template to try, and how long it runs. */

@@ -1,8 +1,9 @@
 // Reads a check's templates, and tells whether they can be used.
-import { kindOf, nameOf, Unavailable, view, type Problem, type Reads } from '@deckhands/kit';
+import { kindOf, nameOf, Unavailable, view, type Reads } from '@deckhands/kit';
 import { kindText } from '@deckhands/kit/internal';
 import type { Check, TemplateReference } from '../api/check.ts';
 import { isNodeActionTemplate } from '../api/node-action.ts';
+import type { Problem } from '../api/reasons.ts';
 import { policyOf, type Policy } from './policy.ts';
 import { isTemplateKind, remediationKind, templateFields, type Template } from './views.ts';
 

@@ -1,10 +1,5 @@
-import {
-  conditionsOf,
-  getCondition,
-  type Context,
-  type EventReport,
-  type Problem,
-} from '@deckhands/kit';
+import { conditionsOf, getCondition, type Context } from '@deckhands/kit';
+import type { EventReport, Problem } from '../api/reasons.ts';
 
 /** The conditions that the controller owns. */
 export const CONDITIONS = [

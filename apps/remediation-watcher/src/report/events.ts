@@ -1,7 +1,8 @@
 // Events about nodes. Each goes on its Node, and on the check too, which sums up a crowd in one.
-import { listed, nameOf, type EventReport } from '@deckhands/kit';
+import { listed, nameOf } from '@deckhands/kit';
 import { ensure } from '@deckhands/kit/internal';
 import type { Outcome } from '../act/outcome.ts';
+import type { EventReport } from '../api/reasons.ts';
 import { isStarting, type Decision, type Target } from '../decide/decision.ts';
 import { announce, type CheckContext } from './conditions.ts';
 
@@ -70,8 +71,8 @@ function eventFor({ name }: Target, action: Outcome['action']): EventReport | un
   if (action.type !== 'remove' && action.type !== 'adopt') return undefined;
   const [reason, verb] =
     action.type === 'remove'
-      ? ['RemediationRemoved', 'Deleted']
-      : ['RemediationAdopted', 'Adopted'];
+      ? (['RemediationRemoved', 'Deleted'] as const)
+      : (['RemediationAdopted', 'Adopted'] as const);
   return {
     reason,
     message: `${verb} ${nameOf(action.object)} for node ${name}: ${action.because}`,

@@ -4,6 +4,7 @@ import { isNotSynced } from '@deckhands/kit/internal';
 import type { Backoff } from '../act/memory.ts';
 import type { Outcome } from '../act/outcome.ts';
 import type { Check } from '../api/check.ts';
+import type { Problem } from '../api/reasons.ts';
 import type { Decision } from '../decide/decision.ts';
 import { announce, reportDisabled, reportNotReady, type CheckContext } from './conditions.ts';
 import { newHerald } from './events.ts';
@@ -76,7 +77,7 @@ export function reportFailure(ctx: CheckContext, check: Check, error: unknown): 
   }
   const message = error instanceof InvalidField ? error.message : ctx.specProblem;
   if (message === undefined) throw error;
-  const problem = { reason: 'InvalidSpec', message };
+  const problem: Problem = { reason: 'InvalidSpec', message };
   reportDisabled(ctx, problem);
   check.status = { ...check.status, ...disabledStatus(problem) };
 }

@@ -1,7 +1,8 @@
 // A decision, as a check's status fields.
-import { listed, timestamp, truncate, type Problem } from '@deckhands/kit';
+import { listed, timestamp, truncate } from '@deckhands/kit';
 import { compareText, jsonEqual } from '@deckhands/kit/internal';
 import type { Check, UnhealthyNode } from '../api/check.ts';
+import type { Problem } from '../api/reasons.ts';
 import type { Decision } from '../decide/decision.ts';
 import { isStandingDown } from './conditions.ts';
 

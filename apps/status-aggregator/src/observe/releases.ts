@@ -9,6 +9,7 @@ import {
 } from '@deckhands/kit';
 import { kindText } from '@deckhands/kit/internal';
 import { isAggregate } from '../api/kinds.ts';
+import type { Reason } from '../api/reasons.ts';
 import type { ReleaseSpec } from '../api/source.ts';
 import { nearRelease, readHelmRelease } from './helm.ts';
 import { DEPLOYERS, entryFor, type Entry } from './inventory.ts';
@@ -128,7 +129,7 @@ async function open(
     const faults = [...verdict.faults, ...more.faults];
     return { member: { ...member, verdict: { ...verdict, ...more, faults } }, entries, above };
   };
-  const refused = (reason: string, message: string): Opened =>
+  const refused = (reason: Reason, message: string): Opened =>
     opened([], { faults: unjudged(reason, message), outlook: 'hopeless' });
   switch (inventory?.is) {
     case 'here':

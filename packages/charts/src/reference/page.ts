@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { inRepository } from '../paths.ts';
 import { fieldsTable, schemasOf } from './fields.ts';
 import { declaredBy, flagsTable, metricsTable } from './program.ts';
+import { catalogueOf, reasonsTable } from './reasons.ts';
 
 /** The command that writes those tables. */
 export const WRITE_REFERENCE = 'npm run reference -w packages/charts';
@@ -14,7 +15,7 @@ export function referenceOf(app: string): string {
   return inRepository(`apps/${app}/REFERENCE.md`);
 }
 
-/** The page as it should be. A marker is `fields KIND [SIBLING]`, `flags [COMMAND]` or `metrics`. */
+/** The page as it should be. A marker is `fields KIND [SIBLING]`, `flags [COMMAND]`, `reasons TYPE` or `metrics`. */
 export async function freshReference(app: string): Promise<string> {
   const page = readFileSync(referenceOf(app), 'utf8');
   const absent = [...schemasOf(app).keys()].find((kind) => !page.includes(`: fields ${kind} `));
@@ -24,6 +25,7 @@ export async function freshReference(app: string): Promise<string> {
     const [what, ...words] = marker.split(' ');
     if (what === 'fields') return fieldsTable(app, words[0] ?? '', words[1]);
     if (what === 'flags') return flagsTable(app, declared, words);
+    if (what === 'reasons') return reasonsTable(catalogueOf(app), words[0] ?? '');
     if (what === 'metrics') return metricsTable(declared);
     throw new Error(`${referenceOf(app)} has an unknown marker: ${marker}`);
   };

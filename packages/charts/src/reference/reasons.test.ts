@@ -1,20 +1,33 @@
 import { expect, test } from 'vitest';
-import { reasonDrift, reasonsGiven } from './reasons.ts';
+import { reasonsTable } from './reasons.ts';
 
-test('a reason is found however it is given, and a word that is only compared is not', () => {
-  const source = `
-    type WaitReason = | 'Typed';
-    function fault(type: Aspect, reason: string) {}
-    class Failure extends Error { constructor(reason: string) {} }
-    fault('Degraded', 'Passed'); new Failure('Thrown');
-    ({ kind: 'Pod', reason: state === 'Compared' ? 'Either' : 'Or' });`;
-  expect(reasonsGiven(source, source)).toEqual(['Either', 'Or', 'Passed', 'Thrown', 'Typed']);
+const CATALOGUE = `
+/** Not a row. */
+export type HealthReason =
+  /** All is well; nothing is left. */
+  | 'Well'
+  | 'Fine'
+  /**
+   * It is missing,
+   * or has gone.
+   * @severity Warning, then Error
+   */
+  | 'Gone';
+
+export type OtherReason =
+  /** Another table's. */
+  | 'Other';
+`;
+
+test('a union gives a row for each comment, and a column for each tag', () => {
+  expect(reasonsTable(CATALOGUE, 'HealthReason').split('\n')).toEqual([
+    '| Reason | Severity | Meaning |',
+    '| --- | --- | --- |',
+    '| `Well`, `Fine` |  | All is well; nothing is left. |',
+    '| `Gone` | Warning, then Error | It is missing, or has gone. |',
+  ]);
 });
 
-test('a page drifts by lacking a reason, or by listing one that the code does not have', () => {
-  const page = '| Reason | Meaning |\n| --- | --- |\n| `Cycle`, `MadeUp` | `Other` |\n';
-  const { undocumented, unknown } = reasonDrift('hub-finalizer', page);
-  expect(undocumented).toContain('TooManyPairs');
-  expect(undocumented).not.toContain('Cycle');
-  expect(unknown).toEqual(['MadeUp']);
+test('a type that is not there is an error, and no empty table', () => {
+  expect(() => reasonsTable(CATALOGUE, 'Reason')).toThrow('has no type Reason');
 });

@@ -1,64 +1,40 @@
-// The reasons that an operator's source gives to conditions, Events and problems.
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+// The tables of reasons, from the unions in an operator's api/reasons.ts.
+import { readFileSync } from 'node:fs';
 import { inRepository } from '../paths.ts';
+import { code, table } from './markdown.ts';
 
-const WORD = /'([A-Z][A-Za-z]+)'/g;
-/** Libraries whose reasons an operator may pass on. */
-const LIBRARIES = ['packages/kit', 'packages/health', 'packages/cel'];
+/** A comment, and the members that it explains. */
+const ROW = /\/\*\*([^]*?)\*\/((?:\s*\| '\w+')+)/g;
 
-/** How the reasons in a reference page differ from those in the source. */
-export function reasonDrift(
-  app: string,
-  page: string,
-): { undocumented: string[]; unknown: string[] } {
-  const own = sourceOf(`apps/${app}`);
-  const all = [own, ...LIBRARIES.map(sourceOf)].join('\n');
-  const spelt = new Set(all.match(/\w+/g));
-  // Such as `Source${state}`.
-  const prefixes = captures(own, /reason[:=] `(\w+)\$\{/g);
-  const isInSource = (reason: string): boolean =>
-    spelt.has(reason) || prefixes.some((prefix) => spelt.has(reason.replace(prefix, '')));
-  // The kit answers NotSynced by reconciling again, so nobody sees it.
-  const shown = reasonsGiven(own, all).filter((reason) => reason !== 'NotSynced');
-  return {
-    undocumented: shown.filter((reason) => !page.includes(`\`${reason}\``)),
-    unknown: reasonsListed(page).filter((reason) => !isInSource(reason)),
-  };
+/** The source in which an operator declares its reasons. */
+export function catalogueOf(app: string): string {
+  return readFileSync(inRepository(`apps/${app}/src/api/reasons.ts`), 'utf8');
 }
 
-/** The words that `source` assigns to a `reason`, passes as one, or has in a type of reasons. */
-export function reasonsGiven(source: string, declarations: string): string[] {
-  const assigned = captures(source, /\breason(?::| =) ('\w+'|.*? \? '\w+'(?: : '\w+')?)/g);
-  const typed = captures(source, /\btype \w*Reason =([^;]*)/g);
-  const declared =
-    /(?:function (\w+)|const (\w+) = |class (\w+) [^]{0,300}?constructor)\(([^()]*?)\breason: /g;
-  const passed = [...declarations.matchAll(declared)].flatMap(([, a, b, c, before = '']) => {
-    const skipped = `(?:[^,()]*,){${before.split(',').length - 1}}`;
-    return captures(source, new RegExp(String.raw`\b${a ?? b ?? c}\(${skipped}\s*('\w+')`, 'g'));
+/** A row for each comment in a union. A tag, such as `@severity Info`, becomes a column. */
+export function reasonsTable(catalogue: string, type: string): string {
+  const union = new RegExp(String.raw`type ${type} =(\s*/\*\*[^]*?');$`, 'm').exec(catalogue)?.[1];
+  if (!union) throw new Error(`api/reasons.ts has no type ${type} that begins with a comment`);
+  const rows = Array.from(union.matchAll(ROW), ([, comment = '', members = '']) => {
+    const [meaning = '', ...tags] = comment.replaceAll(/\s*\n\s*\*?\s*/g, ' ').split(/ @(?=\w)/);
+    return {
+      reasons: code(...(members.match(/\w+/g) ?? [])),
+      meaning: meaning.trim(),
+      tags: new Map(tags.map(columnAndCell)),
+    };
   });
-  // In `a === 'X' ? 'Y' : 'Z'`, the first is only compared.
-  const text = [...assigned, ...typed, ...passed].join().replaceAll(/[=!]== '\w+'/g, '');
-  return [...new Set(captures(text, WORD))].toSorted();
+  const columns = [...new Set(rows.flatMap(({ tags }) => [...tags.keys()]))];
+  return table(
+    ['Reason', ...columns, 'Meaning'],
+    rows.map(({ reasons, tags, meaning }) => [
+      reasons,
+      ...columns.map((column) => tags.get(column) ?? ''),
+      meaning,
+    ]),
+  );
 }
 
-/** The words in every column of a page that is headed Reason. */
-function reasonsListed(page: string): string[] {
-  return (page.match(/(?:^\|.*\n)+/gm) ?? []).flatMap((table) => {
-    const [header = [], ...rows] = table.split('\n').map((line) => line.split('|'));
-    const column = header.findIndex((cell) => cell.trim() === 'Reason');
-    return rows.flatMap((cells) => captures(cells[column] ?? '', /`([A-Z]\w+)`/g));
-  });
-}
-
-function captures(text: string, pattern: RegExp): string[] {
-  return Array.from(text.matchAll(pattern), ([, first = '']) => first);
-}
-
-function sourceOf(folder: string): string {
-  const root = inRepository(`${folder}/src`);
-  return readdirSync(root, { recursive: true, encoding: 'utf8' })
-    .filter((file) => /(?<!\.test)\.ts$/.test(file))
-    .map((file) => readFileSync(join(root, file), 'utf8'))
-    .join('\n');
+function columnAndCell(tag: string): [string, string] {
+  const [name = '', ...words] = tag.trim().split(' ');
+  return [name.charAt(0).toUpperCase() + name.slice(1), words.join(' ')];
 }

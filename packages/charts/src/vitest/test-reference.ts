@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { unformatted } from '../reference/markdown.ts';
 import { freshReference, referenceOf, WRITE_REFERENCE } from '../reference/page.ts';
-import { reasonDrift } from '../reference/reasons.ts';
+import { reasonDrift } from '../reference/reason-drift.ts';
 
 /** Declares the tests that an operator's REFERENCE.md has not drifted from its code. */
 export function testReference(name: string): void {

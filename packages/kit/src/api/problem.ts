@@ -1,9 +1,9 @@
 import { messageOf } from './text.ts';
 
 /** Why something is not as it should be, in the two fields that conditions and Events have. */
-export interface Problem {
+export interface Problem<Reason extends string = string> {
   /** One CamelCase word. */
-  readonly reason: string;
+  readonly reason: Reason;
   readonly message: string;
 }
 

@@ -4,7 +4,7 @@ import { isNotInstalled, kindOf, manifest, Unavailable } from '@deckhands/kit';
 import type { Manifest, Reader, Reads } from '@deckhands/kit';
 import { ensure, jsonEqual } from '@deckhands/kit/internal';
 import { ValidatingAdmissionPolicyBinding as Binding } from '@deckhands/kit/kinds';
-import { OPERATOR_NAME, type Guard, type SeenObject } from '../../api.ts';
+import { OPERATOR_NAME, type Guard, type SeenObject } from '../../api/guard.ts';
 import { FORCE_RELEASE, keyOf } from '../marks.ts';
 import { CHANGING, type Release } from './release.ts';
 

@@ -1,10 +1,11 @@
 // A Helm release as a target. It is no object, so one is made up from Helm's records.
 import { entry, kindOf, metadataView, Unavailable, view } from '@deckhands/kit';
-import type { Problem, Reader, Reference } from '@deckhands/kit';
+import type { Reader, Reference } from '@deckhands/kit';
 import { ensure, keyText, kindText } from '@deckhands/kit/internal';
 import { helmRecordIn } from '@deckhands/kit/internal/helm';
 import { Secret } from '@deckhands/kit/kinds';
-import { HELM_RELEASE, isHelmRelease, type SeenObject } from '../../api.ts';
+import { HELM_RELEASE, isHelmRelease, type SeenObject } from '../../api/guard.ts';
+import type { Problem } from '../../api/reasons.ts';
 import { listIn } from '../namespaces.ts';
 
 /** The statuses of a revision in which Helm deletes what the chart has dropped. */

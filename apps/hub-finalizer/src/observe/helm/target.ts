@@ -1,6 +1,7 @@
 // Reads the target of a guard that names a Helm release.
-import { Unavailable, type Problem, type Reads } from '@deckhands/kit';
-import type { Guard } from '../../api.ts';
+import { Unavailable, type Reads } from '@deckhands/kit';
+import type { Guard } from '../../api/guard.ts';
+import type { Problem } from '../../api/reasons.ts';
 import { denyLabels } from '../marks.ts';
 import type { Target, Targets } from '../observed.ts';
 import { bindingsOf, storedBindings, wantedBindings, type Bindings } from './bindings.ts';

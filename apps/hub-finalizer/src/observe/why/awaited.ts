@@ -11,7 +11,7 @@ import {
   type ObjectOf,
 } from '@deckhands/kit';
 import { PersistentVolumeClaim, Pod } from '@deckhands/kit/kinds';
-import { DeletionGuard, validSpec, type SeenObject } from '../../api.ts';
+import { DeletionGuard, validSpec, type SeenObject } from '../../api/guard.ts';
 import { dependentsNow } from '../live.ts';
 import { guardNameIn, keyOf } from '../marks.ts';
 import { namesIn } from '../references.ts';

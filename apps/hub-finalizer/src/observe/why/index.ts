@@ -11,7 +11,7 @@ import {
 } from '@deckhands/kit';
 import { thaw } from '@deckhands/kit/internal';
 import { Node } from '@deckhands/kit/kinds';
-import { OPERATOR_NAME, type SeenObject } from '../../api.ts';
+import { OPERATOR_NAME, type SeenObject } from '../../api/guard.ts';
 import { refusingKeys } from '../marks.ts';
 import { awaitedBy, awaitedByGuard, complaint, definedBy, guardKeyOf } from './awaited.ts';
 import { controllerFor } from './controllers.ts';

@@ -1,7 +1,7 @@
 // What is asked of AWS about one cluster, and what comes back. All of it is plain data.
 import type { AssumeRoleRequest } from '@aws-sdk/client-sts';
-import type { Problem } from '@deckhands/kit';
-import type { Keys } from '../../api.ts';
+import type { Keys } from '../../api/kinds.ts';
+import type { Problem } from '../../api/reasons.ts';
 import type { Tags } from './tags.ts';
 
 /** The flags that say how AWS is polled. Times are in milliseconds. */

@@ -2,7 +2,7 @@
 import { isNotInstalled, textAt, view, WATCHED, type Reads } from '@deckhands/kit';
 import { expectNamespaces } from '@deckhands/kit/internal';
 import { clusterNameOf } from '@deckhands/kit/kinds';
-import { AWSCluster, AWSManagedControlPlane, isEks } from '../../api.ts';
+import { AWSCluster, AWSManagedControlPlane, isEks } from '../../api/kinds.ts';
 import { generatedEksName } from '../names.ts';
 
 /** A cluster, by the names that its tags may have. */
