@@ -17,3 +17,4 @@ export { abortable, backoff, onAbort, pause, sharedAbortController } from './cli
 export { expectNamespaces } from './operator/commands/expect-namespaces.ts';
 export { leaseExpiry } from './operator/lease.ts';
 export { FLAGS as SHARED_FLAGS } from './operator/usage.ts';
+export { compactHistogram, type HistogramSeries } from './telemetry/compact-histogram.ts';

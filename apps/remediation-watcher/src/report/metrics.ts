@@ -1,6 +1,6 @@
 // NHC's metrics, under its names and labels. `name` is the node, and `remediation` the kind.
-import { counter, gauge, histogram, type SampledGauge } from '@deckhands/kit';
-import { ensure } from '@deckhands/kit/internal';
+import { counter, gauge, type SampledGauge } from '@deckhands/kit';
+import { compactHistogram, ensure, type HistogramSeries } from '@deckhands/kit/internal';
 import type { Remediation } from '../observe/views.ts';
 
 const LABELS = ['name', 'namespace', 'remediation'] as const;
@@ -22,16 +22,22 @@ const old = counter({
   labels: ['name', 'namespace'],
 });
 
-const durations = histogram({
+const newDurations = compactHistogram({
   name: 'nodehealthcheck_unhealthy_node_duration_seconds',
   help: 'How long remediation objects last, from creation to deletion.',
   labels: LABELS,
   buckets: [30, 60, 120, 180, 240, 300, 600, 1200, 2400, 3600],
 });
 
+interface KindSeries {
+  readonly labels: Labels;
+  readonly durations: HistogramSeries;
+  objects: number;
+}
+
 /** The series of one node, which go together once it has had no object for a while. */
 interface NodeSeries {
-  readonly kinds: Map<string, { labels: Labels; objects: number }>;
+  readonly kinds: Map<string, KindSeries>;
   expiry?: NodeJS.Timeout;
 }
 
@@ -58,30 +64,31 @@ export function countOld(object: Remediation): void {
 
 /** Records how long an object lasted. */
 export function countRemoval(object: Remediation): void {
-  countObjects(labelsOf(object), 0);
-  durations.observe(labelsOf(object), (Date.now() - object.createdAt) / 1000);
+  countObjects(labelsOf(object), 0).durations.observe((Date.now() - object.createdAt) / 1000);
 }
 
 /** Changes the number of objects behind a series, and puts off or schedules its node's expiry. */
-function countObjects(labels: Labels, change: number): void {
+function countObjects(labels: Labels, change: number): KindSeries {
   const node = ensure(byNode, labels.name, (): NodeSeries => ({ kinds: new Map() }));
-  const kind = ensure(node.kinds, `${labels.namespace}/${labels.remediation}`, () => {
+  const kind = ensure(node.kinds, `${labels.namespace}/${labels.remediation}`, () => ({
+    labels,
     // increase() and rate() miss an observation unless a scrape has seen the zero before it.
-    durations.zero(labels);
-    return { labels, objects: 0 };
-  });
+    durations: newDurations(labels),
+    objects: 0,
+  }));
   kind.objects += change;
   running.set(labels, Math.min(kind.objects, 1));
 
   clearTimeout(node.expiry);
-  if ([...node.kinds.values()].some(({ objects }) => objects > 0)) return;
-  node.expiry = setTimeout(forget, RETENTION_MS, labels.name).unref();
+  const isIdle = [...node.kinds.values()].every(({ objects }) => objects === 0);
+  if (isIdle) node.expiry = setTimeout(forget, RETENTION_MS, labels.name).unref();
+  return kind;
 }
 
 function forget(node: string): void {
-  for (const { labels } of byNode.get(node)?.kinds.values() ?? []) {
+  for (const { labels, durations } of byNode.get(node)?.kinds.values() ?? []) {
     running.remove(labels);
-    durations.remove(labels);
+    durations.remove();
   }
   old.remove(oldLabels(node));
   byNode.delete(node);
