@@ -13,5 +13,5 @@ COPY LICENSE apps/${APP}/dist/THIRD-PARTY-LICENSES.txt /licenses/
 ENV PATH=/nodejs/bin:/usr/local/bin:/usr/bin:/bin
 # A number, so that the kubelet can verify runAsNonRoot.
 USER 65532:65532
-# The flags trade a little CPU for less memory. See docs/images.md.
-ENTRYPOINT ["node", "--optimize-for-size", "--no-turbofan", "/app/main.mjs"]
+# The flags keep memory low. See docs/images.md.
+ENTRYPOINT ["node", "--max-semi-space-size=2", "--heap-growing-percent=30", "--no-turbofan", "--invocation-count-for-maglev=4000", "/app/main.mjs"]

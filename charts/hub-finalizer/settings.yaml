@@ -1,5 +1,5 @@
 # What this chart adds to ../common/settings.yaml.
-requests: { cpu: 10m, memory: 128Mi }
+requests: { cpu: 10m, memory: 144Mi }
 runbookUrl: docs/monitoring.md
 values:
   admissionPolicy:

@@ -80,7 +80,7 @@ serviceAccount:
 resources:
   requests:
     cpu: 10m
-    memory: 128Mi
+    memory: 144Mi
 
 # Annotations for the pods.
 podAnnotations: {}

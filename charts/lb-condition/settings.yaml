@@ -1,5 +1,5 @@
 # What this chart adds to ../common/settings.yaml.
-requests: { cpu: 20m, memory: 128Mi }
+requests: { cpu: 30m, memory: 144Mi }
 runbookUrl: docs/monitoring.md
 values:
   identitySecretsNamespace:

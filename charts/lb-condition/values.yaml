@@ -57,8 +57,8 @@ serviceAccount:
 # The container's resources. Memory grows with what is watched, so there is no limit.
 resources:
   requests:
-    cpu: 20m
-    memory: 128Mi
+    cpu: 30m
+    memory: 144Mi
 
 # Annotations for the pods.
 podAnnotations: {}

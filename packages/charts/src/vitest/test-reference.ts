@@ -8,7 +8,7 @@ import { reasonDrift } from '../reference/reason-drift.ts';
 export function testReference(name: string): void {
   const page = readFileSync(referenceOf(name), 'utf8');
 
-  test(`the reference's fields, flags and metrics are as \`${WRITE_REFERENCE}\` writes them`, async () => {
+  test(`the reference's fields, flags, reasons and metrics are as \`${WRITE_REFERENCE}\` writes them`, async () => {
     expect(unformatted(page)).toBe(unformatted(await freshReference(name)));
   });
 

@@ -197,7 +197,8 @@ export class Client {
   apply<M extends Manifest>(object: M, options: types.ApplyOptions = {}): Promise<WholeOf<M>> {
     const { name, namespace } = object.metadata;
     const write = this.#write('PATCH', object, options);
-    const query = { ...write.query, force: options.force };
+    // An apply refuses unknown fields anyway. Validation would only parse it again, for repeated keys.
+    const query = { ...write.query, fieldValidation: 'Ignore', force: options.force };
     const call = { ...write, query, contentType: 'application/apply-patch+yaml' };
     return this.#call(kindOf(object), { name, namespace }, call);
   }
