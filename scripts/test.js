@@ -6,8 +6,9 @@ import { readdirSync } from 'node:fs';
 /** @param {string} parent */
 const foldersIn = (parent) => readdirSync(parent).map((name) => `${parent}/${name}`);
 
-const slow = ['packages/kit', 'packages/chaos', ...foldersIn('apps'), 'packages/bench'];
-const waiting = new Set([...slow, ...foldersIn('packages')]).values();
+const slowest = ['packages/kit', 'packages/chaos', ...foldersIn('apps')];
+const slow = ['packages/bench', 'packages/testkit'];
+const waiting = new Set([...slowest, ...slow, ...foldersIn('packages')]).values();
 /** @type {string[]} */
 const failed = [];
 
